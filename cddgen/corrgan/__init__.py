@@ -1,0 +1,1 @@
+"""Generators of correlated sets, their advice and their scores."""

@@ -1,0 +1,159 @@
+"""From a file or a DataFrame of sets to a model."""
+
+import dataclasses
+import hashlib
+import json
+import logging
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import jax
+import numpy as np
+from ml_collections import ConfigDict
+
+from cddgen.corrgan.methods import make_plan
+from cddgen.corrgan.model import Model, Place
+from cddgen.corrgan.presets import preset_config
+from cddgen.data.cells import numbered
+from cddgen.data.files import file_digest
+from cddgen.data.labels import UNKNOWN
+from cddgen.data.records import Records
+from cddgen.data.schema import Schema
+from cddgen.data.set_reader import Data, Reading, read_sets
+from cddgen.errors import UserError
+from cddgen.training import saved
+from cddgen.training.loop import train
+from cddgen.training.run import Run
+
+log = logging.getLogger("cddgen")
+
+
+def fit(
+    data: Data,
+    *,
+    items: str | None = None,
+    id: str | None = None,
+    labels: str | Sequence[str] = (),
+    preset: str = "default",
+    seed: int | None = None,
+    settings: Mapping[str, Any] | None = None,
+    out: Place | None = None,
+    workdir: Place | None = None,
+    overwrite: bool = False,
+    progress: bool = True,
+    layout: str | None = None,
+    separator: str | None = None,
+    header: bool = True,
+    delimiter: str | None = None,
+    encoding: str | None = None,
+) -> Model:
+    """Learns a generator from a file, a DataFrame or a list of baskets.
+
+    Args:
+        data: The sets, in any layout of docs/files.md.
+        items: The column that holds the items.
+        id: The column that tells which rows are one set.
+        labels: Columns to generate with the items, and to condition on.
+        preset: `default`, `paper`, `medgan`, `independent` or `five_fixes`.
+        seed: One seed gives one model. It is 0 unless set.
+        settings: Changes to the preset's fields.
+        out: A folder to save the model in.
+        workdir: A folder for checkpoints and metrics, from which the same call resumes.
+            It is `out` with ".run" added, unless set. With neither, nothing is written.
+        overwrite: Replace a model in `out`, and a run in `workdir` that differs from this one.
+        progress: Show progress on standard error.
+        layout: `list`, `long`, `wide` or `baskets`, where the data is ambiguous.
+        separator: What is between the items of a cell or of a basket.
+        header: False if the first row is data. Columns are then named "1", "2" and so on.
+        delimiter: What is between the columns of a text file.
+        encoding: That of a text file, if not UTF-8, UTF-16 or Windows-1252.
+    """
+    config = preset_config(preset, {**(settings or {}), **({} if seed is None else {"seed": seed})})
+    if out is not None:
+        saved.require_room(Path(out), overwrite)
+        model_folder = Path(out).resolve()
+        workdir = workdir or f"{model_folder}.run"
+        if Path(workdir).resolve().is_relative_to(model_folder):
+            raise UserError("The work directory is not safe to share, so keep it out of the model.")
+    reading = Reading(
+        items=items,
+        id=id,
+        labels=[labels] if isinstance(labels, str) else list(labels),
+        layout=layout,
+        separator=separator,
+        header=header,
+        delimiter=delimiter,
+        encoding=encoding,
+    )
+    training = Training(config, read_sets(data, reading))
+    for line in training.summary():
+        log.info(line)
+    model = training.run(Path(workdir) if workdir else None, restart=overwrite, progress=progress)
+    if isinstance(data, str | os.PathLike) and Path(data).is_file():
+        model = dataclasses.replace(model, source_digest=file_digest(Path(data)))
+    if out is not None:
+        model.save(out, overwrite=overwrite)
+    return model
+
+
+class Training:
+    """One config applied to one set of records."""
+
+    def __init__(self, config: ConfigDict, records: Records) -> None:
+        self.config, self.records = config, records
+        self.schema = Schema.learn(records, config.min_count, config.label_bins)
+        self.rows = self.schema.encode(records)
+        self.plan = make_plan(config, self.schema, self.rows)
+
+    def run(self, workdir: Path | None, *, restart: bool = False, progress: bool = True) -> Model:
+        phases, state, seed = self.plan.phases, self.plan.state, self.config.seed
+        if workdir is None:
+            return self._model(train(phases, state, seed, progress=progress))
+        with Run.start(workdir, self.config.to_dict(), self._digest(), restart=restart) as run:
+            return self._model(train(phases, state, seed, run, progress=progress))
+
+    def model_at(self, workdir: Path, step: int | None = None) -> Model:
+        """The model as it was at a saved step of the run in `workdir`, or at the last."""
+        if not self.plan.phases and step is None:
+            return self._model(self.plan.state)
+        return self._model(Run(workdir).restore(self.plan.state, step)[0])
+
+    def _model(self, state: object) -> Model:
+        return Model(self.config, self.schema, jax.device_get(self.plan.export(state)))
+
+    def _digest(self) -> str:
+        names = [self.schema.items, [label.values for label in self.schema.labels]]
+        digest = hashlib.sha256(json.dumps(names).encode())
+        for array in (self.rows.sets.ids, self.rows.sets.offsets, self.rows.labels):
+            digest.update(array.astype("<i8").tobytes())
+        return digest.hexdigest()
+
+    def summary(self) -> list[str]:
+        """What was read and what is withheld, in words."""
+        records, layout, floor = self.records, self.records.layout, self.config.min_count
+        total = len(records.sets)
+        split = f", separated by {layout.separator!r}" if len(layout.separator) < 3 else ""
+        how = f"{layout.kind} layout{split if layout.kind in ('list', 'baskets') else ''}"
+        lines = [f"Read {total:,} sets of {len(records.names):,} distinct items ({how})."]
+        used = {*layout.columns, *(records.names if layout.kind == "wide" else ())}
+        if unused := [name for name in records.table.columns if name not in used]:
+            lines.append(f"Columns left out: {', '.join(map(repr, unused))}. --label keeps one.")
+        if floor == 1:
+            return [*lines, "Nothing is withheld: this model can reveal what a single row holds."]
+        rare = len(records.names) - len(self.schema.items)
+        share = 1 - len(self.rows.sets.ids) / len(records.sets.ids)
+        lines.append(
+            f"Withheld {rare:,} items held by fewer than {floor} rows: {share:.1%} of all entries."
+        )
+        for label, places in zip(self.schema.labels, self.rows.labels.T, strict=True):
+            hidden = numbered(records.table[label.name])[0][places == UNKNOWN]
+            if label.edges is not None:
+                lines.append(f"Binned the numbers of {label.name!r} in {len(label.edges) + 1}.")
+            if len(hidden):
+                lines.append(
+                    f"Withheld {len(np.unique(hidden)):,} values of {label.name!r} held by fewer "
+                    f"than {floor} rows: {len(hidden) / total:.1%} of the rows."
+                )
+        return lines

@@ -1,0 +1,1 @@
+"""The paper's method, medGAN, and five fixes that keep their architecture."""

@@ -1,0 +1,1 @@
+"""The floor: a coin flip for each item, given the labels."""

@@ -1,0 +1,179 @@
+"""A fitted generator of sets: saving, loading and sampling."""
+
+import dataclasses
+import functools
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from ml_collections import ConfigDict
+from tqdm import tqdm
+
+from cddgen.corrgan.methods import BLOCK, Request, Sampler, make_sampler
+from cddgen.data.cells import as_text, find_name
+from cddgen.data.files import require_not_input
+from cddgen.data.labels import UNKNOWN
+from cddgen.data.layouts import Layout, Tabulator
+from cddgen.data.schema import Rows, Schema
+from cddgen.data.table_writer import holds_lists, write_tables
+from cddgen.errors import UserError
+from cddgen.training import saved
+
+KIND = "sets"
+WIDE_CELLS = 2**22  # A wide table is dense, so it comes this many cells at a time.
+Place = str | os.PathLike[str]
+Labels = Mapping[str, object] | None
+
+
+@dataclasses.dataclass(frozen=True)
+class Model:
+    """What `fit` returns and `load` reads.
+
+    Attributes:
+        config: The resolved settings.
+        schema: The layout, items and labels.
+        source_digest: The SHA-256 of the training file, by which `write` avoids replacing it.
+    """
+
+    config: ConfigDict = dataclasses.field(repr=False)
+    schema: Schema = dataclasses.field(repr=False)
+    arrays: dict = dataclasses.field(repr=False)
+    source_digest: str | None = None
+
+    def save(self, path: Place, *, overwrite: bool = False) -> None:
+        """Writes the model to a folder. An earlier model is replaced only with `overwrite`."""
+        description = {
+            "config": self.config.to_dict(),
+            "source_digest": self.source_digest,
+            "schema": dataclasses.asdict(self.schema),
+        }
+        saved.save(Path(path), KIND, description, self.arrays, overwrite=overwrite)
+
+    @functools.cached_property
+    def sampler(self) -> Sampler:
+        return make_sampler(self.config, self.schema, self.arrays)
+
+    def sample(
+        self, rows: int, *, labels: Labels = None, given: Sequence[str] = (), seed: int = 0
+    ) -> pd.DataFrame:
+        """Draws `rows` sets in the layout that `fit` read. Each holds `labels` and `given`."""
+        batches = self.batches(rows, labels=labels, given=given, seed=seed)
+        return pd.concat(batches, ignore_index=True)
+
+    def batches(
+        self, rows: int, *, labels: Labels = None, given: Sequence[str] = (), seed: int = 0
+    ) -> Iterator[pd.DataFrame]:
+        """The rows of `sample`, a batch at a time, in constant memory."""
+        blocks = self.draw(rows, labels=labels, given=given, seed=seed)
+        return self._tables(blocks, self.schema.layout, labels or {})
+
+    def write(
+        self,
+        path: Place | None,
+        rows: int,
+        *,
+        labels: Labels = None,
+        given: Sequence[str] = (),
+        seed: int = 0,
+        overwrite: bool = False,
+        progress: bool = False,
+    ) -> None:
+        """Streams the rows of `sample` to a file, or to standard output if `path` is None."""
+        out, layout = None if path is None else Path(path), self.schema.layout
+        self.require_writable(out, overwrite=overwrite)
+        blocks = self.draw(rows, labels=labels, given=given, seed=seed, progress=progress)
+        if not holds_lists(out):
+            layout = layout.as_text(self.schema.items)
+        write_tables(
+            self._tables(blocks, layout, labels or {}),
+            out,
+            header=layout.header,
+            basket_separator=layout.separator if layout.kind == "baskets" else None,
+        )
+
+    def require_writable(
+        self, out: Path | None, inputs: Iterable[object] = (), *, overwrite: bool = False
+    ) -> None:
+        """Refuses to write over a saved model, the training file or one of `inputs`."""
+        if out is None:
+            return
+        if out.is_dir() or (out.name in saved.FILES and saved.is_model(out.parent)):
+            raise UserError(f"{out} is a folder or part of a model. Choose another file.")
+        if not overwrite:
+            require_not_input(out, inputs, self.source_digest)
+
+    def draw(
+        self,
+        rows: int,
+        *,
+        labels: Labels = None,
+        given: Sequence[str] = (),
+        seed: int = 0,
+        progress: bool = False,
+    ) -> Iterator[Rows]:
+        """The rows of `sample` as ids into `schema`, a block at a time."""
+        if rows < 1:
+            raise UserError(f"Ask for one row or more, not {rows}.")
+        if not 0 <= seed < 2**32:
+            raise UserError(f"The seed must be from 0 to {2**32 - 1}, not {seed}.")
+        names = [given] if isinstance(given, str) else given
+        ids = sorted({find_name("item", name, self.schema.items) for name in names})
+        request = Request(np.array(ids, np.int32), self.wanted_labels(labels), seed)
+
+        def blocks() -> Iterator[Rows]:
+            with tqdm(total=rows, unit=" rows", delay=2, disable=not progress) as bar:
+                for block, first in enumerate(range(0, rows, BLOCK)):
+                    drawn = self.sampler.draw(request, block, min(BLOCK, rows - first))
+                    bar.update(len(drawn.sets))
+                    yield drawn
+
+        return blocks()
+
+    def wanted_labels(self, labels: Labels) -> np.ndarray:
+        """The place of each wanted value in its column, and UNKNOWN for the other columns."""
+        wanted = np.full(len(self.schema.labels), UNKNOWN, np.int32)
+        for name, value in (labels or {}).items():
+            column = self.schema.find_label(name)
+            wanted[column] = self.schema.labels[column].find(value)
+        return wanted
+
+    def _tables(
+        self, blocks: Iterator[Rows], layout: Layout, wanted: Mapping[str, object]
+    ) -> Iterator[pd.DataFrame]:
+        schema, next_id = self.schema, 1
+        tabulator = Tabulator(layout, schema.items, schema.wide_order)
+        values = [list(label.values) for label in schema.labels]
+        for name, value in wanted.items():
+            column = schema.find_label(name)
+            label = schema.labels[column]
+            if label.edges is not None and label.values[label.find(value)]:
+                # A row holds the number that was asked for, not the one that stands for its bin.
+                values[column][label.find(value)] = as_text(value)
+        columns = {
+            label.name: tabulator.typed(label.name, texts)
+            for label, texts in zip(schema.labels, values, strict=True)
+        }
+        most = max(WIDE_CELLS // len(schema.items), 1) if layout.kind == "wide" else BLOCK
+        for block in blocks:
+            for first in range(0, len(block.sets), most):
+                part = block.take(np.arange(first, min(first + most, len(block.sets))))
+                labels = {
+                    name: column.take(places).reset_index(drop=True)
+                    for (name, column), places in zip(columns.items(), part.labels.T, strict=True)
+                }
+                yield tabulator.table(part.sets, labels, next_id)
+                next_id += len(part.sets)
+
+
+def load(path: Place) -> Model:
+    """Reads a saved model."""
+    description, arrays = saved.load(Path(path), KIND)
+    try:
+        stored = description["config"].items()
+        config = ConfigDict({k: tuple(v) if isinstance(v, list) else v for k, v in stored})
+        schema = Schema.from_json(description["schema"])
+        return Model(config.lock(), schema, arrays, description["source_digest"])
+    except (KeyError, TypeError, AttributeError) as error:
+        raise saved.damaged(Path(path), error) from None

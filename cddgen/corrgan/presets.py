@@ -1,0 +1,87 @@
+"""The named settings of `fit`. docs/configuration.md explains each field."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from ml_collections import ConfigDict
+
+from cddgen.errors import UserError, unknown
+from cddgen.settings import override
+
+SHARED = {"seed": 0, "min_count": 5, "label_bins": 10}
+
+PAPER = SHARED | {
+    "method": "gan",
+    "min_count": 1,
+    "batch_size": 100,
+    "pretrain_epochs": 150,
+    "epochs": 1000,
+    "keep_every_epochs": 0,
+    "two_views": True,
+    "correlation_weight": 1.0,
+    # The paper leaves these open; they are medGAN's.
+    "width": 128,
+    "noise": 128,
+    "blocks": 3,
+    "discriminator_widths": (256, 128),
+    "discriminator_steps": 2,
+    "learning_rate": 1e-3,
+    "l2": 1e-3,
+    # The five fixes, all off.
+    "log_odds_bias": False,
+    "size_condition": False,
+    "warmup_epochs": 0,
+    "top_size": False,
+    "informed_discriminator": False,
+    "moment_weight": 0.0,
+}
+
+FIVE_FIXES = PAPER | {
+    "min_count": 5,
+    "pretrain_epochs": 10,
+    "epochs": 10,
+    "width": 256,
+    "noise": 32,
+    "log_odds_bias": True,
+    "size_condition": True,
+    "warmup_epochs": 60,
+    "top_size": True,
+    "informed_discriminator": True,
+    "moment_weight": 100.0,
+}
+
+DEFAULT = SHARED | {"method": "sequential"}
+
+PRESETS: dict[str, dict[str, Any]] = {
+    "default": DEFAULT,
+    "paper": PAPER,
+    "medgan": PAPER | {"two_views": False},
+    "independent": SHARED | {"method": "independent"},
+    "five_fixes": FIVE_FIXES,
+}
+POSITIVE = (
+    *("min_count", "batch_size", "width", "hidden", "noise", "blocks", "discriminator_steps"),
+    *("discriminator_widths", "learning_rate", "patience", "max_steps"),
+)
+FRACTIONS = ("held_out", "dropout", "averaging")
+
+
+def preset_config(preset: str = "default", changes: Mapping[str, Any] | None = None) -> ConfigDict:
+    """Returns the locked settings of a preset, with `changes` applied."""
+    if preset not in PRESETS:
+        raise unknown("preset", preset, PRESETS)
+    config = override(ConfigDict(PRESETS[preset]), changes or {})
+    if config.method != PRESETS[preset]["method"]:
+        raise UserError(f"The preset sets the method. Choose from: {', '.join(PRESETS)}.")
+    return checked(config)
+
+
+def checked(config: ConfigDict) -> ConfigDict:
+    for name, value in config.items():
+        if name in POSITIVE and not all(value or [0] if isinstance(value, tuple) else [value]):
+            raise UserError(f"Config field {name!r} must be above 0.")
+        if name in FRACTIONS and value >= 1:
+            raise UserError(f"Config field {name!r} must be below 1.")
+    if config.seed >= 2**32:
+        raise UserError(f"The seed must be below {2**32}.")
+    return config

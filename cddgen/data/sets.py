@@ -1,0 +1,109 @@
+"""Rows of ids, stored sparsely."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+from jaxtyping import Bool, Int
+
+if TYPE_CHECKING:
+    from scipy import sparse
+
+
+@dataclasses.dataclass(frozen=True)
+class Sets:
+    """Row `r` holds `ids[offsets[r]:offsets[r + 1]]`: distinct numbers below `width`."""
+
+    ids: Int[np.ndarray, " entries"]
+    offsets: Int[np.ndarray, " rows_plus_one"]
+    width: int
+
+    @classmethod
+    def from_sizes(cls, ids: np.ndarray, sizes: np.ndarray, width: int) -> Sets:
+        return cls(ids.astype(np.int32), np.concatenate([[0], np.cumsum(sizes, dtype=int)]), width)
+
+    @classmethod
+    def from_pairs(cls, rows: np.ndarray, ids: np.ndarray, count: int, width: int) -> Sets:
+        """Builds `count` sorted rows from (row, id) pairs, in any order and with repeats."""
+        stride = max(width, 1)
+        keys = np.sort(rows.astype(np.int64) * stride + ids)
+        rows, ids = np.divmod(keys[np.diff(keys, prepend=-1) > 0], stride)
+        return cls.from_sizes(ids, np.bincount(rows, minlength=count), width)
+
+    @classmethod
+    def from_dense(cls, held: Bool[np.ndarray, "rows width"]) -> Sets:
+        return cls.from_sizes(np.nonzero(held)[1], np.count_nonzero(held, axis=1), held.shape[1])
+
+    @classmethod
+    def from_padded(cls, padded: Int[np.ndarray, "rows slots"], width: int) -> Sets:
+        """Slots that hold `width` or more are empty."""
+        filled = padded < width
+        return cls.from_sizes(padded[filled], filled.sum(axis=1), width)
+
+    @classmethod
+    def stack(cls, parts: Sequence[Sets]) -> Sets:
+        ids = np.concatenate([part.ids for part in parts])
+        return cls.from_sizes(ids, np.concatenate([part.sizes for part in parts]), parts[0].width)
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    @property
+    def sizes(self) -> Int[np.ndarray, " rows"]:
+        return np.diff(self.offsets)
+
+    @property
+    def rows(self) -> Int[np.ndarray, " entries"]:
+        """The row of each entry of `ids`."""
+        return np.repeat(np.arange(len(self), dtype=np.int32), self.sizes)
+
+    @property
+    def places(self) -> Int[np.ndarray, " entries"]:
+        """The position of each entry within its row."""
+        return np.arange(len(self.ids)) - np.repeat(self.offsets[:-1], self.sizes)
+
+    @property
+    def counts(self) -> Int[np.ndarray, " width"]:
+        """How many rows hold each id."""
+        return np.bincount(self.ids, minlength=self.width)
+
+    def take(self, rows: Int[np.ndarray, " chosen"]) -> Sets:
+        starts = self.offsets[rows]
+        sizes = self.offsets[rows + 1] - starts
+        shifts = np.repeat(starts - (np.cumsum(sizes) - sizes), sizes)
+        return Sets.from_sizes(self.ids[np.arange(len(shifts)) + shifts], sizes, self.width)
+
+    def keep(self, entries: Bool[np.ndarray, " entries"]) -> Sets:
+        sizes = np.bincount(self.rows[entries], minlength=len(self))
+        return Sets.from_sizes(self.ids[entries], sizes, self.width)
+
+    def renumber(self, new_ids: Int[np.ndarray, " width"], width: int) -> Sets:
+        """Maps each id through `new_ids`, dropping those that map to -1."""
+        ids = new_ids[self.ids]
+        return Sets.from_pairs(self.rows[ids >= 0], ids[ids >= 0], len(self), width)
+
+    def beside(self, other: Sets) -> Sets:
+        """Joins two views of the same rows: `other`'s ids follow this one's."""
+        rows = np.concatenate([self.rows, other.rows])
+        ids = np.concatenate([self.ids, other.ids + self.width])
+        return Sets.from_pairs(rows, ids, len(self), self.width + other.width)
+
+    def padded(self, slots: int) -> Int[np.ndarray, "rows slots"]:
+        padded = np.full((len(self), slots), self.width, np.int32)
+        padded[self.rows, self.places] = self.ids
+        return padded
+
+    def dense(self) -> Bool[np.ndarray, "rows width"]:
+        held = np.zeros((len(self), self.width), bool)
+        held[self.rows, self.ids] = True
+        return held
+
+    def matrix(self) -> sparse.csr_array:
+        from scipy import sparse  # Sampling never needs SciPy, and starts sooner without it.
+
+        ones = np.ones(len(self.ids), np.float32)
+        parts = (ones, self.ids.copy(), self.offsets.astype(np.int32))
+        return sparse.csr_array(parts, shape=(len(self), self.width))

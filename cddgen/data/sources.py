@@ -1,0 +1,132 @@
+"""Opens each file type as named columns, or as bare rows whose header is yet to be found."""
+
+import csv
+import dataclasses
+import io
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+import pandas as pd
+
+from cddgen.data.cells import as_text, unprotect
+from cddgen.data.text import file_type, read_bytes, read_text
+from cddgen.errors import UserError
+
+DELIMITERS = (",", "\t", ";", "|")
+EXCEL_TYPES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+JSON_TYPES = (".json", ".jsonl", ".ndjson")
+PARQUET_TYPES = (".parquet", ".pq")
+EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*(\r\n|\r|\n)')
+LONGEST_CELL = 2**24
+
+
+@dataclasses.dataclass(frozen=True)
+class Delimited:
+    """Text whose delimiter is one of `ways`."""
+
+    name: str
+    text: str
+    ways: tuple[str, ...]
+
+    def rows(self, delimiter: str) -> Iterator[list[str]]:
+        """A blank line gives no cells. A line of two quotes gives one empty cell."""
+        csv.field_size_limit(LONGEST_CELL)
+        lines = ("\n" if line.isspace() else line for line in io.StringIO(self.text, newline=None))
+        reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=False)
+        protected = "'" in self.text
+        try:
+            for row in reader:
+                # Only an unclosed quote lets the file's last line break into a cell.
+                if row and row[-1].count("\n") > 1 and self._ends_in(row[-1]):
+                    start = reader.line_num - row[-1].count("\n") + 1
+                    raise csv.Error(f"the quote opened on line {start} is never closed")
+                yield [cell and unprotect(cell) for cell in row] if protected else row
+        except csv.Error as error:
+            raise UserError(f"Cannot read {self.name}: {error}.") from None
+
+    def _ends_in(self, cell: str) -> bool:
+        return self.text.rstrip().endswith(cell.strip().rpartition("\n")[2] or "\0")
+
+
+@dataclasses.dataclass(frozen=True)
+class Sheets:
+    """Rows that are split into cells already. Each of `ways` names a sheet."""
+
+    name: str
+    sheets: dict[str, list[list[str]]]
+
+    @property
+    def ways(self) -> tuple[str, ...]:
+        return tuple(self.sheets)
+
+    def rows(self, sheet: str) -> Iterator[list[str]]:
+        return iter(self.sheets[sheet])
+
+
+Grid = Delimited | Sheets
+
+
+def open_source(
+    path: Path, delimiter: str | None = None, encoding: str | None = None
+) -> Grid | pd.DataFrame:
+    kind = file_type(path)
+    if kind in JSON_TYPES:
+        return open_json(path, read_text(path, encoding))
+    if kind in PARQUET_TYPES or kind in EXCEL_TYPES:
+        data = io.BytesIO(read_bytes(path))
+        try:
+            return pd.read_parquet(data) if kind in PARQUET_TYPES else open_excel(path, data)
+        except Exception as error:  # The two readers share no narrower class.
+            raise UserError(f"Cannot read {path} as a {kind} file: {error}") from None
+    text = read_text(path, encoding)
+    if hint := EXCEL_HINT.match(text):
+        text, delimiter = text[hint.end() :], delimiter or hint[1]
+    if delimiter and len(delimiter) != 1:
+        raise UserError(f"The delimiter of {path} must be one character, not {delimiter!r}.")
+    if text.startswith("```"):
+        raise UserError(f"{path} starts with a Markdown code fence. Delete the ``` lines.")
+    return Delimited(str(path), text, (delimiter,) if delimiter else DELIMITERS)
+
+
+def open_excel(path: Path, data: io.BytesIO) -> Sheets:
+    book = pd.read_excel(
+        data, sheet_name=None, header=None, dtype=object, na_filter=False, engine="calamine"
+    )
+    return Sheets(
+        str(path),
+        {
+            str(name): [row if any(row) else [] for row in sheet.map(as_text).to_numpy().tolist()]
+            for name, sheet in book.items()
+        },
+    )
+
+
+def open_json(path: Path, text: str) -> Sheets | pd.DataFrame:
+    """Takes an array of records or of baskets, one of either a line, or an object of columns."""
+    decoder, values, gap = json.JSONDecoder(), [], re.compile(r"\S")
+    try:
+        end = 0
+        while start := gap.search(text, end):
+            value, end = decoder.raw_decode(text, start.start())
+            values.append(value)
+    except (ValueError, RecursionError) as error:
+        raise UserError(f"Cannot read {path} as JSON: {error}.") from None
+    if len(values) == 1 and (file_type(path) == ".json" or holds_rows(values[0])):
+        values = values[0]
+    if isinstance(values, dict):
+        wrapped = [part for part in values.values() if holds_rows(part, dict)]
+        if len(wrapped) == 1:
+            values = wrapped[0]
+        elif all(isinstance(part, dict | list) for part in values.values()):
+            return pd.DataFrame({k: pd.Series(v, dtype=object) for k, v in values.items()})
+    if holds_rows(values, dict):
+        return pd.DataFrame(values, dtype=object).infer_objects()
+    if holds_rows(values, list):
+        return Sheets(str(path), {"": [[as_text(cell) for cell in row] or [""] for row in values]})
+    raise UserError(f"{path} holds no rows: expected JSON objects, or arrays of items.")
+
+
+def holds_rows(value: object, kind: type | tuple[type, ...] = (dict, list)) -> bool:
+    return isinstance(value, list) and bool(value) and all(isinstance(r, kind) for r in value)

@@ -1,0 +1,50 @@
+"""Overrides of config fields, with errors that name the choices."""
+
+import ast
+import math
+from collections.abc import Mapping
+from typing import Any
+
+from ml_collections import ConfigDict
+
+from cddgen.errors import UserError, unknown
+
+
+def flatten(tree: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
+    """Turns nested mappings into one with dotted names."""
+    flat: dict[str, Any] = {}
+    for name, value in tree.items():
+        nested = isinstance(value, Mapping)
+        flat |= flatten(value, f"{prefix}{name}.") if nested else {prefix + name: value}
+    return flat
+
+
+def override(config: ConfigDict, changes: Mapping[str, Any]) -> ConfigDict:
+    """Returns a locked copy of `config` with dotted fields changed. Values may be text."""
+    fields = flatten(config.to_dict())
+    changed = ConfigDict(config.to_dict())
+    for name, value in flatten(changes).items():
+        if name not in fields:
+            raise unknown("config field", name, fields)
+        changed[name] = converted(name, value, fields[name])
+    return changed.lock()
+
+
+def converted(name: str, value: Any, current: Any) -> Any:
+    """Gives `value` the type of the field's `current` value. No setting is negative."""
+    parsed = value.item() if hasattr(value, "item") else value
+    if isinstance(value, str) and not isinstance(current, str):
+        try:
+            parsed = ast.literal_eval(value.capitalize() if isinstance(current, bool) else value)
+        except (ValueError, SyntaxError):
+            parsed = None
+    if isinstance(current, float) and type(parsed) is int:
+        parsed = float(parsed)
+    if isinstance(current, tuple) and parsed is not None:
+        parts = parsed if isinstance(parsed, list | tuple) else [parsed]
+        return tuple(converted(name, part, current[0]) for part in parts)
+    if type(parsed) is not type(current):
+        raise UserError(f"Config field {name!r} takes a value like {current!r}, not {value!r}.")
+    if isinstance(parsed, int | float) and not 0 <= parsed < math.inf:
+        raise UserError(f"Config field {name!r} must be finite and not negative, not {value!r}.")
+    return parsed

@@ -1,0 +1,1 @@
+"""What every model shares: the scanned loop, checkpoints and saved models."""

@@ -1,0 +1,84 @@
+"""Sparse batches of one fixed shape, each a pure function of the seed and the step."""
+
+import functools
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+from jaxtyping import Array, Float, Int
+
+from cddgen.data.sets import Sets
+
+# A gather costs about as much as this many multiply-adds of a dense product.
+GATHER_COST = 24
+
+
+class Packed(NamedTuple):
+    """A batch as (row, id) pairs. Padding has a row past the last one, which scatters drop."""
+
+    rows: Int[Array | np.ndarray, "*steps capacity"]
+    ids: Int[Array | np.ndarray, "*steps capacity"]
+
+
+def shuffled_rows(seed: int, count: int, batch_size: int) -> Callable[[int, int], np.ndarray]:
+    """Returns `rows(first, batches)`: row numbers, shuffled anew on each pass over `count` rows.
+
+    A batch runs on into the next pass, so no row is dropped and `count` may be below a batch.
+    """
+
+    @functools.lru_cache(maxsize=2)
+    def order(epoch: int) -> np.ndarray:
+        return np.random.default_rng([seed, epoch]).permutation(count)
+
+    def rows(first: int, batches: int) -> Int[np.ndarray, "batches batch"]:
+        start, stop = first * batch_size, (first + batches) * batch_size
+        parts = [
+            order(epoch)[max(start - epoch * count, 0) : stop - epoch * count]
+            for epoch in range(start // count, math.ceil(stop / count))
+        ]
+        return np.concatenate(parts).reshape(batches, batch_size)
+
+    return rows
+
+
+def capacity(sizes: Int[np.ndarray, " rows"], batch_size: int) -> int:
+    """Room for the entries of a batch: six standard deviations, and then the longest row."""
+    likely = batch_size * sizes.mean() + 6 * math.sqrt(batch_size) * sizes.std() + sizes.max()
+    return 64 * math.ceil(max(likely, 1) / 64)
+
+
+def pack(sets: Sets, batch_size: int, room: int) -> Packed:
+    """Packs each run of `batch_size` rows. Entries past `room` are left out of that one batch."""
+    batches = Sets(sets.ids, sets.offsets[::batch_size], sets.width)
+    fits = batches.places < room
+    where = batches.rows[fits], batches.places[fits]
+    rows = np.full((len(batches), room), batch_size, np.int32)
+    ids = np.zeros((len(batches), room), np.int32)
+    rows[where], ids[where] = sets.rows[fits] % batch_size, sets.ids[fits]
+    return Packed(rows=rows, ids=ids)
+
+
+def select(batch: Packed, chosen: Array, batch_size: int) -> Packed:
+    """Turns the entries that are not `chosen` into padding."""
+    return Packed(rows=jnp.where(chosen, batch.rows, batch_size), ids=batch.ids)
+
+
+def densify(batch: Packed, batch_size: int, width: int) -> Float[Array, "batch width"]:
+    return jnp.zeros((batch_size, width)).at[batch.rows, batch.ids].set(1.0, mode="drop")
+
+
+def row_sums(batch: Packed, values: Array, batch_size: int) -> Float[Array, "batch ..."]:
+    """Adds up one value an entry, by row."""
+    return jax.ops.segment_sum(values, batch.rows, batch_size, mode="drop")
+
+
+def project(
+    batch: Packed, table: Float[Array, "width out"], batch_size: int
+) -> Float[Array, "batch out"]:
+    """Computes `densify(batch) @ table`, by gathers where the batch is sparse enough to gain."""
+    if batch.ids.size * GATHER_COST > batch_size * len(table):
+        return densify(batch, batch_size, len(table)) @ table
+    return row_sums(batch, table.at[batch.ids].get(mode="clip"), batch_size)

@@ -1,0 +1,142 @@
+"""The one training loop: phases of pure steps, run a chunk at a time under `lax.scan`."""
+
+import dataclasses
+import functools
+import time
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+from jax.sharding import Mesh, NamedSharding, PartitionSpec
+from jaxtyping import Array, Int, PRNGKeyArray, PyTree
+from tqdm import tqdm
+
+from cddgen.errors import UserError
+from cddgen.training.run import Position, Run
+
+Metrics = dict[str, Array]
+# (key, state, batch, steps taken in this phase) -> (state, metrics)
+Step = Callable[[PRNGKeyArray, Any, Any, Int[Array, ""]], tuple[Any, Metrics]]
+
+SAVE_EVERY_SECONDS = 30.0
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class Phase:
+    """A stretch of training with one step function.
+
+    Attributes:
+        batches: Maps a chunk's number to its batches, stacked one step a row.
+        review: Runs after each chunk. A true `done` among its metrics ends the phase early.
+        keep_every: The checkpoint after each this many chunks is never deleted.
+    """
+
+    name: str
+    step: Step
+    batches: Callable[[int], PyTree]
+    chunks: int
+    chunk_steps: int
+    review: Callable[[Any], tuple[Any, Metrics]] | None = None
+    keep_every: int = 0
+
+
+def run_chunk(
+    phase: Phase, key: PRNGKeyArray, state: PyTree, batches: PyTree, first: Int[Array, ""]
+) -> tuple[PyTree, Metrics]:
+    """Takes one step per leading row of `batches` and averages the metrics."""
+
+    def advance(carry: PyTree, inputs: tuple[PyTree, Array]) -> tuple[PyTree, Metrics]:
+        batch, count = inputs
+        return phase.step(jax.random.fold_in(key, count), carry, batch, count)
+
+    state, metrics = jax.lax.scan(advance, state, (batches, first + jnp.arange(phase.chunk_steps)))
+    metrics = jax.tree.map(jnp.mean, metrics)
+    if phase.review:
+        state, reviewed = phase.review(state)
+        metrics |= reviewed
+    return state, metrics
+
+
+def spread(batches: PyTree, mesh: Mesh) -> PyTree:
+    """Splits the last axis of each batch array over the mesh, where it divides evenly."""
+
+    def place(leaf: np.ndarray) -> Array:
+        even = leaf.ndim > 1 and leaf.shape[-1] % mesh.size == 0
+        axes = [None] * (leaf.ndim - 1) + [mesh.axis_names] if even else []
+        return jax.device_put(leaf, NamedSharding(mesh, PartitionSpec(*axes)))
+
+    return jax.tree.map(place, batches)
+
+
+def train(
+    phases: Sequence[Phase],
+    state: PyTree,
+    seed: int,
+    run: Run | None = None,
+    *,
+    mesh: Mesh | None = None,
+    progress: bool = True,
+) -> PyTree:
+    """Runs the phases in order, from the latest checkpoint of `run` if it has one."""
+    mesh = mesh or Mesh(np.array(jax.devices()[:1]), ("data",))
+    everywhere = NamedSharding(mesh, PartitionSpec())
+    at = Position()
+    if run and run.steps():
+        state, at = run.restore(state)
+    state = jax.device_put(state, everywhere)
+    saved_at = time.monotonic()
+
+    for number, phase in list(enumerate(phases))[at.phase :]:
+        key = jax.random.fold_in(jax.random.key(seed), number)
+        train_chunk = jax.jit(
+            functools.partial(run_chunk, phase), donate_argnums=1, out_shardings=everywhere
+        )
+        with progress_bar(phase, at.chunk, progress) as bar:
+            upcoming = phase.batches(at.chunk)
+            for chunk in range(at.chunk, phase.chunks):
+                first = np.int32(chunk * phase.chunk_steps)
+                state, pending = train_chunk(key, state, spread(upcoming, mesh), first)
+                upcoming = phase.batches(chunk + 1)  # Built while the device works.
+                metrics = {name: float(value) for name, value in pending.items()}
+                done = bool(metrics.pop("done", False)) or chunk + 1 == phase.chunks
+                step = at.step + phase.chunk_steps
+                at = Position(step, number + 1, 0) if done else Position(step, number, chunk + 1)
+                require_finite(metrics, step, run)
+                bar.set_postfix(metrics, refresh=False)
+                bar.update(phase.chunk_steps)
+                if run:
+                    run.log(step, {f"{phase.name}/{name}": v for name, v in metrics.items()})
+                    keep = done or bool(phase.keep_every and (chunk + 1) % phase.keep_every == 0)
+                    if keep or time.monotonic() - saved_at > SAVE_EVERY_SECONDS:
+                        require_finite({"state": state}, step, run)
+                        run.save(state, at, keep=keep)
+                        saved_at = time.monotonic()
+                if done:
+                    break
+    require_finite({"state": state}, at.step, run)
+    return state
+
+
+def progress_bar(phase: Phase, chunks_done: int, shown: bool) -> tqdm:
+    return tqdm(
+        desc=phase.name,
+        # A phase that ends when it stops improving has no length to count down.
+        total=None if phase.review else phase.chunks * phase.chunk_steps,
+        initial=chunks_done * phase.chunk_steps,
+        unit=" steps",
+        mininterval=1.0,
+        disable=not shown,
+    )
+
+
+def require_finite(values: dict[str, PyTree], step: int, run: Run | None) -> None:
+    for name, value in values.items():
+        if not all(np.isfinite(np.asarray(leaf)).all() for leaf in jax.tree.leaves(value)):
+            saved = run.steps() if run else []
+            kept = f" The checkpoint of step {saved[-1]:,} is kept." if saved else ""
+            raise UserError(
+                f"Training stopped by step {step:,}: its {name} is not finite. "
+                f"Try a lower learning rate.{kept}"
+            )
