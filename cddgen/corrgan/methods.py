@@ -8,7 +8,7 @@ from types import ModuleType
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 import numpy as np
-from jaxtyping import Int, PyTree
+from jaxtyping import Float, Int, PyTree
 from ml_collections import ConfigDict
 
 from cddgen.data.schema import Rows, Schema
@@ -36,6 +36,13 @@ class Request(NamedTuple):
     items: Int[np.ndarray, " given"]
     labels: Int[np.ndarray, " columns"]
     seed: int
+
+
+class Odds(NamedTuple):
+    """For each query, the chance of each item belonging to its set, and of each label value."""
+
+    items: Float[np.ndarray, "queries items"]
+    labels: list[Float[np.ndarray, "queries _"]]
 
 
 class Sampler(Protocol):

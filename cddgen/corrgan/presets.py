@@ -50,7 +50,23 @@ FIVE_FIXES = PAPER | {
     "moment_weight": 100.0,
 }
 
-DEFAULT = SHARED | {"method": "sequential"}
+DEFAULT = SHARED | {
+    "method": "sequential",
+    "width": 128,
+    "hidden": 256,
+    "blocks": 2,
+    "batch_size": 256,
+    "learning_rate": 6e-3,
+    "item_prior": 10.0,
+    "matrix_decay": 2000.0,
+    "correlation_weight": 0.0,
+    "held_out": 0.1,
+    "patience": 3,
+    "tolerance": 5e-4,
+    "settle": 1.0,
+    "max_steps": 20_000,
+    "ns_steps": 5,
+}
 
 PRESETS: dict[str, dict[str, Any]] = {
     "default": DEFAULT,
@@ -61,9 +77,9 @@ PRESETS: dict[str, dict[str, Any]] = {
 }
 POSITIVE = (
     *("min_count", "batch_size", "width", "hidden", "noise", "blocks", "discriminator_steps"),
-    *("discriminator_widths", "learning_rate", "patience", "max_steps"),
+    *("discriminator_widths", "learning_rate", "patience", "max_steps", "settle"),
 )
-FRACTIONS = ("held_out", "dropout", "averaging")
+FRACTIONS = ("held_out", "tolerance")
 
 
 def preset_config(preset: str = "default", changes: Mapping[str, Any] | None = None) -> ConfigDict:

@@ -1,0 +1,50 @@
+"""The paper's advice: the set difference between a query and profiles generated for its label."""
+
+import numpy as np
+from sklearn.naive_bayes import MultinomialNB
+
+from cddgen.corrgan.methods import Odds
+from cddgen.corrgan.model import Model
+from cddgen.data.labels import UNKNOWN
+from cddgen.data.schema import Rows
+from cddgen.data.sets import Sets
+
+PROFILES = 20_000
+PROFILES_PER_LABEL = 2000  # A rare label is drawn again, to this many.
+
+
+class Adviser:
+    """An item's chance is its share among the generated profiles that have the query's labels.
+
+    The paper takes the profession as given. Where a query has none, it gets the likeliest one by
+    naive Bayes on generated profiles.
+    """
+
+    def __init__(self, model: Model) -> None:
+        self.model, self.shares = model, dict[tuple[int, ...], np.ndarray]()
+        blocks = list(model.draw(PROFILES))
+        self.profiles = Sets.stack([block.sets for block in blocks])
+        self.labels = np.concatenate([block.labels for block in blocks])
+        self.classifiers = [MultinomialNB().fit(self.profiles.matrix(), y) for y in self.labels.T]
+
+    def item_shares(self, labels: tuple[int, ...]) -> np.ndarray:
+        if labels not in self.shares:
+            chosen = np.flatnonzero((self.labels == labels).all(axis=1))
+            profiles = self.profiles.take(chosen)
+            if len(chosen) < PROFILES_PER_LABEL and len(labels) == 1:
+                label = self.model.schema.labels[0]
+                wanted = {label.name: label.values[labels[0]]}
+                profiles = next(self.model.draw(PROFILES_PER_LABEL, labels=wanted)).sets
+            profiles = profiles if len(profiles) else self.profiles
+            self.shares[labels] = profiles.counts / len(profiles)
+        return self.shares[labels]
+
+    def odds(self, queries: Rows) -> Odds:
+        labels, label_odds = queries.labels.copy(), []
+        for column, classifier in enumerate(self.classifiers):
+            odds = np.zeros((len(labels), self.model.schema.label_sizes[column]))
+            odds[:, classifier.classes_] = classifier.predict_proba(queries.sets.matrix())
+            unknown = labels[:, column] == UNKNOWN
+            labels[unknown, column] = odds.argmax(axis=1)[unknown]
+            label_odds.append(odds)
+        return Odds(np.array([self.item_shares(tuple(row)) for row in labels]), label_odds)
