@@ -1,6 +1,7 @@
 """Overrides of config fields, with errors that name the choices."""
 
 import ast
+import json
 import math
 from collections.abc import Mapping
 from typing import Any
@@ -17,6 +18,21 @@ def flatten(tree: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
         nested = isinstance(value, Mapping)
         flat |= flatten(value, f"{prefix}{name}.") if nested else {prefix + name: value}
     return flat
+
+
+def from_json(stored: Mapping[str, Any]) -> ConfigDict:
+    """The locked config that was stored as JSON, which turns tuples into lists."""
+    fields = {
+        name: from_json(v) if isinstance(v, Mapping) else tuple(v) if isinstance(v, list) else v
+        for name, v in stored.items()
+    }
+    return ConfigDict(fields).lock()
+
+
+def differences(before: Mapping[str, Any], now: Mapping[str, Any]) -> list[str]:
+    """The dotted names whose values differ once both are stored as JSON."""
+    old, new = (flatten(json.loads(json.dumps(tree))) for tree in (before, now))
+    return sorted(name for name in old | new if old.get(name) != new.get(name))
 
 
 def override(config: ConfigDict, changes: Mapping[str, Any]) -> ConfigDict:
@@ -37,7 +53,7 @@ def converted(name: str, value: Any, current: Any) -> Any:
         try:
             parsed = ast.literal_eval(value.capitalize() if isinstance(current, bool) else value)
         except (ValueError, SyntaxError):
-            parsed = None
+            parsed = value.strip("()").split(",") if isinstance(current, tuple) else None
     if isinstance(current, float) and type(parsed) is int:
         parsed = float(parsed)
     if isinstance(current, tuple) and parsed is not None:

@@ -1,8 +1,6 @@
 """From a file or a DataFrame of sets to a model."""
 
 import dataclasses
-import hashlib
-import json
 import logging
 import os
 from collections.abc import Mapping, Sequence
@@ -21,11 +19,11 @@ from cddgen.data.files import file_digest
 from cddgen.data.labels import UNKNOWN
 from cddgen.data.records import Records
 from cddgen.data.schema import Schema
-from cddgen.data.set_reader import Data, Reading, read_sets
+from cddgen.data.set_reader import Data, Reading, label_names, read_sets
 from cddgen.errors import UserError
 from cddgen.training import saved
 from cddgen.training.loop import train
-from cddgen.training.run import Run
+from cddgen.training.run import Run, digest_of
 
 log = logging.getLogger("cddgen")
 
@@ -80,7 +78,7 @@ def fit(
     reading = Reading(
         items=items,
         id=id,
-        labels=[labels] if isinstance(labels, str) else list(labels),
+        labels=label_names(labels),
         layout=layout,
         separator=separator,
         header=header,
@@ -125,10 +123,7 @@ class Training:
 
     def _digest(self) -> str:
         names = [self.schema.items, [label.values for label in self.schema.labels]]
-        digest = hashlib.sha256(json.dumps(names).encode())
-        for array in (self.rows.sets.ids, self.rows.sets.offsets, self.rows.labels):
-            digest.update(array.astype("<i8").tobytes())
-        return digest.hexdigest()
+        return digest_of(self.rows.sets.ids, self.rows.sets.offsets, self.rows.labels, names=names)
 
     def summary(self) -> list[str]:
         """What was read and what is withheld, in words."""

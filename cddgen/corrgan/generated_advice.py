@@ -7,7 +7,6 @@ from cddgen.corrgan.methods import Odds
 from cddgen.corrgan.model import Model
 from cddgen.data.labels import UNKNOWN
 from cddgen.data.schema import Rows
-from cddgen.data.sets import Sets
 
 PROFILES = 20_000
 PROFILES_PER_LABEL = 2000  # A rare label is drawn again, to this many.
@@ -22,9 +21,7 @@ class Adviser:
 
     def __init__(self, model: Model) -> None:
         self.model, self.shares = model, dict[tuple[int, ...], np.ndarray]()
-        blocks = list(model.draw(PROFILES))
-        self.profiles = Sets.stack([block.sets for block in blocks])
-        self.labels = np.concatenate([block.labels for block in blocks])
+        self.profiles, self.labels = Rows.stack(list(model.draw(PROFILES)))
         self.classifiers = [MultinomialNB().fit(self.profiles.matrix(), y) for y in self.labels.T]
 
     def item_shares(self, labels: tuple[int, ...]) -> np.ndarray:

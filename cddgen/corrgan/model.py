@@ -16,9 +16,11 @@ from cddgen.data.cells import as_text, find_name
 from cddgen.data.files import require_not_input
 from cddgen.data.labels import UNKNOWN
 from cddgen.data.layouts import Layout, Tabulator
+from cddgen.data.records import Records
 from cddgen.data.schema import Rows, Schema
 from cddgen.data.table_writer import holds_lists, write_tables
 from cddgen.errors import UserError
+from cddgen.settings import from_json
 from cddgen.training import saved
 
 KIND = "sets"
@@ -82,7 +84,7 @@ class Model:
     ) -> None:
         """Streams the rows of `sample` to a file, or to standard output if `path` is None."""
         out, layout = None if path is None else Path(path), self.schema.layout
-        self.require_writable(out, overwrite=overwrite)
+        require_writable(out, (), self.source_digest, overwrite)
         blocks = self.draw(rows, labels=labels, given=given, seed=seed, progress=progress)
         if not holds_lists(out):
             layout = layout.as_text(self.schema.items)
@@ -93,16 +95,13 @@ class Model:
             basket_separator=layout.separator if layout.kind == "baskets" else None,
         )
 
-    def require_writable(
-        self, out: Path | None, inputs: Iterable[object] = (), *, overwrite: bool = False
-    ) -> None:
-        """Refuses to write over a saved model, the training file or one of `inputs`."""
-        if out is None:
-            return
-        if out.is_dir() or (out.name in saved.FILES and saved.is_model(out.parent)):
-            raise UserError(f"{out} is a folder or part of a model. Choose another file.")
-        if not overwrite:
-            require_not_input(out, inputs, self.source_digest)
+    def records(self, rows: int, *, seed: int = 0) -> Records:
+        """The rows of `sample` as the readers would give them, for scoring."""
+        drawn, labels = Rows.stack(list(self.draw(rows, seed=seed))), self.schema.labels
+        columns = zip(labels, drawn.labels.T, strict=True)
+        table = pd.DataFrame({label.name: np.array(label.values)[n] for label, n in columns})
+        names, layout = list(self.schema.items), self.schema.layout
+        return Records(sets=drawn.sets, names=names, table=table, layout=layout)
 
     def draw(
         self,
@@ -167,13 +166,23 @@ class Model:
                 next_id += len(part.sets)
 
 
+def require_writable(
+    out: Path | None, inputs: Iterable[object], source_digest: str | None, overwrite: bool
+) -> None:
+    """Refuses to write over a saved model, a training file or one of `inputs`."""
+    if out is None:
+        return
+    if out.is_dir() or (out.name in saved.FILES and saved.is_model(out.parent)):
+        raise UserError(f"{out} is a folder or part of a model. Choose another file.")
+    if not overwrite:
+        require_not_input(out, inputs, source_digest)
+
+
 def load(path: Place) -> Model:
     """Reads a saved model."""
     description, arrays = saved.load(Path(path), KIND)
     try:
-        stored = description["config"].items()
-        config = ConfigDict({k: tuple(v) if isinstance(v, list) else v for k, v in stored})
-        schema = Schema.from_json(description["schema"])
-        return Model(config.lock(), schema, arrays, description["source_digest"])
+        config, schema = from_json(description["config"]), Schema.from_json(description["schema"])
+        return Model(config, schema, arrays, description["source_digest"])
     except (KeyError, TypeError, AttributeError) as error:
         raise saved.damaged(Path(path), error) from None

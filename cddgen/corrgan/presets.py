@@ -66,6 +66,7 @@ DEFAULT = SHARED | {
     "settle": 1.0,
     "max_steps": 20_000,
     "ns_steps": 5,
+    "nesterov": True,
 }
 
 PRESETS: dict[str, dict[str, Any]] = {

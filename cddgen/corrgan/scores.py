@@ -13,6 +13,7 @@ from sklearn.model_selection import cross_val_score
 
 from cddgen.corrgan import metrics
 from cddgen.corrgan.independent.sampling import flip
+from cddgen.data.cells import folded
 from cddgen.data.labels import UNKNOWN
 from cddgen.data.records import Records
 from cddgen.data.schema import Rows, Schema
@@ -84,13 +85,22 @@ class Scorer:
     train: Rows
     test: Rows
     train_names: Sequence[str]
-    coin_rows: int = 50_000
+    coin_rows: int
 
     @classmethod
-    def of(cls, train: Records, test: Records, floor: int = 5, bins: int = 10) -> "Scorer":
+    def of(
+        cls, train: Records, test: Records, floor: int = 5, bins: int = 10, coin_rows: int = 50_000
+    ) -> "Scorer":
         """Items in fewer than `floor` training rows are left out of every score."""
         schema = Schema.learn(train, floor, bins)
-        return cls(schema, schema.encode(train), schema.encode(test), train.names)
+        return cls(schema, schema.encode(train), schema.encode(test), train.names, coin_rows)
+
+    def encode(self, records: Records) -> Rows:
+        """A label that is not scored is dropped."""
+        scored = {folded(label.name) for label in self.schema.labels}
+        labels = [name for name in records.layout.labels if folded(name) in scored]
+        layout = dataclasses.replace(records.layout, labels=labels)
+        return self.schema.encode(dataclasses.replace(records, layout=layout))
 
     def similarities(self, sets: Sets) -> np.ndarray:
         long = long_rows(sets)
@@ -134,7 +144,7 @@ class Scorer:
         """`gap` places a score between the floors: 0 is as good as real, 1 as bad as coin flips."""
         used = np.array(synthetic.names, object)[synthetic.sets.counts > 0]
         invented = len(set(used) - set(self.train_names))
-        ours = self.scores(self.schema.encode(synthetic), invented=invented)
+        ours = self.scores(self.encode(synthetic), invented=invented)
         gap: Scores = {}
         for name in ("correlation_rmse", "detection_auc"):
             own, real, coins = (scores[name] for scores in (ours, *self.floors.values()))

@@ -26,6 +26,11 @@ class Rows(NamedTuple):
     sets: Sets
     labels: Int[np.ndarray, "rows columns"]
 
+    @classmethod
+    def stack(cls, parts: Sequence["Rows"]) -> "Rows":
+        labels = np.concatenate([part.labels for part in parts])
+        return cls(Sets.stack([part.sets for part in parts]), labels)
+
     def take(self, rows: Int[np.ndarray, " chosen"]) -> "Rows":
         return Rows(self.sets.take(rows), self.labels[rows])
 

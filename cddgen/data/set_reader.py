@@ -41,6 +41,10 @@ class Reading:
         return [name for name in (self.items, self.id, *self.labels) if name is not None]
 
 
+def label_names(labels: str | Sequence[str]) -> tuple[str, ...]:
+    return (labels,) if isinstance(labels, str) else tuple(labels)
+
+
 def open_data(data: Data, reading: Reading) -> Grid | pd.DataFrame:
     if isinstance(data, pd.DataFrame):
         return data

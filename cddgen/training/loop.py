@@ -19,6 +19,7 @@ from cddgen.training.run import Position, Run
 Metrics = dict[str, Array]
 # (key, state, batch, steps taken in this phase) -> (state, metrics)
 Step = Callable[[PRNGKeyArray, Any, Any, Int[Array, ""]], tuple[Any, Metrics]]
+Review = Callable[[Any], tuple[Any, Metrics]]
 
 SAVE_EVERY_SECONDS = 30.0
 
@@ -38,23 +39,24 @@ class Phase:
     batches: Callable[[int], PyTree]
     chunks: int
     chunk_steps: int
-    review: Callable[[Any], tuple[Any, Metrics]] | None = None
+    review: Review | None = None
     keep_every: int = 0
 
 
 def run_chunk(
-    phase: Phase, key: PRNGKeyArray, state: PyTree, batches: PyTree, first: Int[Array, ""]
+    step: Step, review: Review | None, key: PRNGKeyArray, state: PyTree, batches: PyTree, first: Int[Array, ""]
 ) -> tuple[PyTree, Metrics]:
     """Takes one step per leading row of `batches` and averages the metrics."""
 
     def advance(carry: PyTree, inputs: tuple[PyTree, Array]) -> tuple[PyTree, Metrics]:
         batch, count = inputs
-        return phase.step(jax.random.fold_in(key, count), carry, batch, count)
+        return step(jax.random.fold_in(key, count), carry, batch, count)
 
-    state, metrics = jax.lax.scan(advance, state, (batches, first + jnp.arange(phase.chunk_steps)))
+    counts = first + jnp.arange(len(jax.tree.leaves(batches)[0]))
+    state, metrics = jax.lax.scan(advance, state, (batches, counts))
     metrics = jax.tree.map(jnp.mean, metrics)
-    if phase.review:
-        state, reviewed = phase.review(state)
+    if review:
+        state, reviewed = review(state)
         metrics |= reviewed
     return state, metrics
 
@@ -88,11 +90,14 @@ def train(
     state = jax.device_put(state, everywhere)
     saved_at = time.monotonic()
 
+    @functools.cache  # Phases that differ only in their batches compile once.
+    def compiled(step: Step, review: Review | None) -> Callable[..., tuple[PyTree, Metrics]]:
+        chunk = functools.partial(run_chunk, step, review)
+        return jax.jit(chunk, donate_argnums=1, out_shardings=everywhere)
+
     for number, phase in list(enumerate(phases))[at.phase :]:
         key = jax.random.fold_in(jax.random.key(seed), number)
-        train_chunk = jax.jit(
-            functools.partial(run_chunk, phase), donate_argnums=1, out_shardings=everywhere
-        )
+        train_chunk = compiled(phase.step, phase.review)
         with progress_bar(phase, at.chunk, progress) as bar:
             upcoming = phase.batches(at.chunk)
             for chunk in range(at.chunk, phase.chunks):

@@ -1,6 +1,7 @@
 """A run's work directory: its settings, TensorBoard metrics and orbax checkpoints."""
 
 import dataclasses
+import hashlib
 import json
 import shutil
 from pathlib import Path
@@ -14,12 +15,20 @@ import orbax.checkpoint as ocp
 from jaxtyping import PyTree
 from tensorboardX import SummaryWriter
 
-from cddgen.data.files import replacing
+from cddgen.data.files import write_text
 from cddgen.errors import UserError, unknown
-from cddgen.settings import flatten
+from cddgen.settings import differences
 
 FORMAT_VERSION = 1
 RECORD = "run.json"
+
+
+def digest_of(*arrays: np.ndarray, names: object = None) -> str:
+    """Tells whether a run is resumed on the data that it began with."""
+    digest = hashlib.sha256(json.dumps(names).encode())
+    for array in arrays:
+        digest.update(array.astype("<i8").tobytes())
+    return digest.hexdigest()
 
 
 class Position(NamedTuple):
@@ -55,7 +64,7 @@ class Run:
         run = cls(directory.absolute(), lock)
         record = {"format_version": FORMAT_VERSION, "config": config, "data": data_digest}
         try:
-            run._claim(json.loads(json.dumps(record)), restart)
+            run._claim(record, restart)
         except BaseException:
             lock.release()
             raise
@@ -63,8 +72,7 @@ class Run:
 
     def _claim(self, record: dict[str, Any], restart: bool) -> None:
         if self.steps():
-            before, now = flatten(self.record()), flatten(record)
-            changed = sorted(name for name in before | now if before.get(name) != now.get(name))
+            changed = differences(self.record(), record)
             if not changed:
                 return
             if not restart:
@@ -75,8 +83,7 @@ class Run:
         for part in ("checkpoints", "metrics"):
             if (self.directory / part).exists():
                 shutil.rmtree(self.directory / part)
-        with replacing(self.directory / RECORD) as draft:
-            draft.write_text(json.dumps(record, indent=1), encoding="utf-8")
+        write_text(self.directory / RECORD, json.dumps(record, indent=1))
 
     def __enter__(self) -> Self:
         return self

@@ -7,7 +7,7 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 from jaxtyping import Bool
-from ml_collections import ConfigDict
+from ml_collections import ConfigDict, FrozenConfigDict
 
 from cddgen.corrgan.conditions import count_conditions, one_hot
 from cddgen.corrgan.gan import steps
@@ -21,8 +21,13 @@ from cddgen.training.loop import Phase, Step
 LONGEST_CHUNK = 100
 
 
-def epoch_steps(rows: int, batch_size: int) -> int:
-    return math.ceil(rows / batch_size)
+def chunk_length(config: ConfigDict | FrozenConfigDict, rows: int) -> int:
+    return min(math.ceil(rows / config.batch_size), LONGEST_CHUNK)
+
+
+def chunks(config: ConfigDict | FrozenConfigDict, rows: int, epochs: int) -> int:
+    """A phase is rounded up to whole chunks: a shorter last one would compile again."""
+    return math.ceil(epochs * math.ceil(rows / config.batch_size) / chunk_length(config, rows))
 
 
 def second_view(gan: Gan, seed: int) -> Bool[np.ndarray, " inputs"]:
@@ -39,8 +44,7 @@ def start(gan: Gan, t: Sets, seed: int) -> steps.State:
 
 def phases(gan: Gan, t: Sets, view: Bool[np.ndarray, " inputs"], seed: int) -> list[Phase]:
     config = gan.config
-    per_epoch = epoch_steps(len(t), config.batch_size)
-    chunk_steps = min(per_epoch, LONGEST_CHUNK)
+    chunk_steps = chunk_length(config, len(t))
     rows, room = shuffled_rows(seed, len(t), config.batch_size), capacity(t.sizes, config.batch_size)
 
     def batches(*shape: int) -> Callable[[int], Packed]:
@@ -51,20 +55,17 @@ def phases(gan: Gan, t: Sets, view: Bool[np.ndarray, " inputs"], seed: int) -> l
 
         return of_chunk
 
-    def chunks(epochs: int) -> int:
-        return math.ceil(epochs * per_epoch / chunk_steps)
-
     def phase(name: str, step: Step, epochs: int, *turns: int, keep_epochs: int = 0) -> Phase:
         return Phase(
             name=name,
             step=step,
             batches=batches(chunk_steps, *turns),
-            chunks=chunks(epochs),
+            chunks=chunks(config, len(t), epochs),
             chunk_steps=chunk_steps,
-            keep_every=chunks(keep_epochs),
+            keep_every=chunks(config, len(t), keep_epochs),
         )
 
-    warmup = steps.warmup_step(gan, config.warmup_epochs * per_epoch)
+    warmup = steps.warmup_step(gan, chunks(config, len(t), config.warmup_epochs) * chunk_steps)
     planned = [
         phase("pretraining", steps.pretraining_step(gan, jnp.asarray(view)), config.pretrain_epochs),
         phase("warmup", warmup, config.warmup_epochs),
@@ -93,3 +94,13 @@ def plan(config: ConfigDict, schema: Schema, rows: Rows) -> Plan:
         state=start(gan, t, config.seed),
         export=lambda state: {"conditions": table, "weights": weights(state)},
     )
+
+
+def epoch_saves(config: ConfigDict, rows: int) -> dict[int, int]:
+    """The step at which each kept adversarial epoch was saved. The last epoch is always kept."""
+    every, length = config.keep_every_epochs or max(config.epochs, 1), chunk_length(config, rows)
+    first = sum(chunks(config, rows, n) for n in (config.pretrain_epochs, config.warmup_epochs))
+    kept = {n * every: n * chunks(config, rows, every) for n in range(1, config.epochs // every + 1)}
+    last = chunks(config, rows, config.epochs)
+    kept = {epoch: count for epoch, count in kept.items() if count < last} | {config.epochs: last}
+    return {epoch: (first + count) * length for epoch, count in kept.items()}

@@ -60,26 +60,30 @@ def plan(config: ConfigDict, schema: Schema, rows: Rows) -> Plan:
     held, taught = (part if len(part) else order for part in (held, taught))
     held_out = batches(np.resize(held, (math.ceil(REVIEWED_ROWS / batch_size), batch_size)))
     chunk_steps = int(np.clip(CHUNK_EPOCHS * len(taught) // batch_size, *CHUNK_STEPS))
-    next_rows = shuffled_rows(config.seed, len(taught), batch_size)
-    phase = Phase(
-        name="training",
-        step=functools.partial(steps.step, network, config, count),
-        batches=lambda chunk: batches(taught[next_rows(chunk * chunk_steps, chunk_steps)]),
-        chunks=math.ceil(config.max_steps / chunk_steps),
-        chunk_steps=chunk_steps,
-        review=lambda state: steps.review(network, config, state, held_out),
-    )
+    step = functools.partial(steps.step, network, config, count)
+    review = functools.partial(steps.review, network, config, held_out=held_out)
+
+    def phase(name: str, numbers: Int[np.ndarray, " rows"]) -> Phase:
+        next_rows = shuffled_rows(config.seed, len(numbers), batch_size)
+        return Phase(
+            name=name,
+            step=step,
+            batches=lambda chunk: batches(numbers[next_rows(chunk * chunk_steps, chunk_steps)]),
+            chunks=math.ceil(config.max_steps / chunk_steps),
+            chunk_steps=chunk_steps,
+            review=review,
+        )
 
     params = first_params(network, rows, sizes, config.seed)
-    settle_steps = math.ceil(config.max_steps * config.settle / (1 + config.settle))
     state = steps.State(
         params=params,
         optimizer=jax.jit(steps.optimizer(config, count).init)(params),
         average=jax.tree.map(np.array, params),
         best_loss=np.float32(np.finfo(np.float32).max),
         stale_reviews=np.int32(0),
-        settle_from=np.int32(config.max_steps - settle_steps),
-        settle_steps=np.int32(settle_steps),
+        settling=np.False_,
+        settle_from=np.int32(0),
+        settle_steps=np.int32(1),
         steps=np.int32(0),
     )
 
@@ -91,4 +95,5 @@ def plan(config: ConfigDict, schema: Schema, rows: Rows) -> Plan:
         shift = jnp.pad(sizes - learnt, (0, sum(network.label_sizes)))
         return {"params": state.params | {"head_bias": state.params["head_bias"] + shift}}
 
-    return Plan([phase], state, export)
+    # Once the held-out rows have set the length of training, they are learnt from too.
+    return Plan([phase("training", taught), phase("settling", order)], state, export)

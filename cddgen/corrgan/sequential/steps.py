@@ -6,7 +6,7 @@ import flax.struct
 import jax
 import jax.numpy as jnp
 import optax
-from jaxtyping import Array, Float, Int, PRNGKeyArray
+from jaxtyping import Array, Bool, Float, Int, PRNGKeyArray
 from ml_collections import ConfigDict
 
 from cddgen.corrgan.sequential.losses import Batch, loss
@@ -32,6 +32,7 @@ class State(flax.struct.PyTreeNode):
     average: dict
     best_loss: Float[Array, ""]
     stale_reviews: Int[Array, ""]
+    settling: Bool[Array, ""]
     settle_from: Int[Array, ""]
     settle_steps: Int[Array, ""]
     steps: Int[Array, ""]
@@ -46,7 +47,7 @@ def optimizer(config: ConfigDict, rows: int) -> optax.GradientTransformation:
         weight_decay=config.matrix_decay / rows,
         consistent_rms=0.2,
         adam_b2=0.99,
-        nesterov=False,
+        nesterov=config.nesterov,
         muon_weight_dimension_numbers=lambda params: {
             name: stacked if name in MATRICES else None for name in params
         },
@@ -65,12 +66,13 @@ def step(
     key: PRNGKeyArray,
     state: State,
     batch: Batch,
-    count: Int[Array, ""],
+    _: Int[Array, ""],
 ) -> tuple[State, Metrics]:
+    count = state.steps  # The two phases share one schedule.
     gradient = jax.grad(loss, argnums=1, has_aux=True)
     grads, metrics = gradient(network, state.params, key, batch, config.correlation_weight)
     changes, moments = optimizer(config, rows).update(grads, state.optimizer, state.params)
-    settled = jnp.clip((count - state.settle_from) / state.settle_steps, 0, 1)
+    settled = state.settling * jnp.minimum((count - state.settle_from) / state.settle_steps, 1)
     rate = config.learning_rate * jnp.minimum((count + 1) / RAMP_STEPS, 1 - settled)
     params = optax.tree.add_scale(state.params, rate, changes)
     # Early on the average is short, so that it does not lag behind fast progress.
@@ -88,15 +90,20 @@ def review(
 
     # The same parts are hidden each time, so that two reviews differ only by the parameters.
     keys = jax.random.split(jax.random.key(0), len(held_out.labels))
-    value = jax.lax.map(held_out_loss, (keys, held_out)).mean()
+    settling = state.settling
+    value = jax.lax.cond(
+        settling, lambda: state.best_loss, lambda: jax.lax.map(held_out_loss, (keys, held_out)).mean()
+    )
     better = value < state.best_loss * (1 - config.tolerance)
     stale = jnp.where(better, 0, state.stale_reviews + 1)
-    starts = (stale >= config.patience) & (state.steps < state.settle_from)
+    starts = ~settling & ((stale >= config.patience) | (state.steps >= config.max_steps / (1 + config.settle)))
     settle_steps = jnp.ceil(config.settle * state.steps).astype(int)
     state = state.replace(
         best_loss=jnp.where(better, value, state.best_loss),
         stale_reviews=stale,
+        settling=settling | starts,
         settle_from=jnp.where(starts, state.steps, state.settle_from),
         settle_steps=jnp.where(starts, settle_steps, state.settle_steps),
     )
-    return state, {"held_out": value, "done": state.steps >= state.settle_from + state.settle_steps}
+    ends = state.steps >= state.settle_from + state.settle_steps
+    return state, {"held_out": value, "done": starts | (settling & ends)}

@@ -1,0 +1,3 @@
+from cddgen.cli.main import main
+
+main()

@@ -1,0 +1,1 @@
+"""The `cddgen` command: parse, call, print."""

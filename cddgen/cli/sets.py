@@ -1,0 +1,153 @@
+"""`fit`, `sample`, `evaluate` and `suggest`. Each imports what it needs only when it runs."""
+
+import argparse
+import json
+import logging
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import cddgen
+
+log = logging.getLogger("cddgen")
+
+
+def assignment(text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not equals:
+        raise argparse.ArgumentTypeError(f"expected NAME=VALUE, not {text!r}")
+    return name.strip(), value
+
+
+def mark(text: str) -> str:
+    """A tab is hard to type in a shell."""
+    return {"\\t": "\t", "tab": "\t", "\\n": "\n"}.get(text, text)
+
+
+def wanted(pairs: list[tuple[str, str]]) -> dict[str, str]:
+    if len(dict(pairs)) < len(set(pairs)):
+        raise cddgen.UserError("A row has one value of each label, but --label asks for two.")
+    return dict(pairs)
+
+
+def fit(settings: list[tuple[str, str]], **options: Any) -> None:
+    cddgen.fit(settings=dict(settings), **options)
+    log.info("Saved the model in %s.", options["out"])
+
+
+def sample(model: Path, out: Path | None, labels: list[tuple[str, str]], **options: Any) -> None:
+    cddgen.load(model).write(out, labels=wanted(labels), progress=True, **options)
+
+
+def evaluate(**options: Any) -> None:
+    print(json.dumps(cddgen.evaluate(**options), indent=1))
+
+
+def suggest(
+    model: Path, out: Path | None, labels: list[tuple[str, str]], overwrite: bool, **options: Any
+) -> None:
+    from cddgen.corrgan.model import require_writable
+    from cddgen.data.table_writer import write_tables
+
+    loaded = cddgen.load(model)
+    require_writable(out, [options["queries"]], loaded.source_digest, overwrite)
+    advice = cddgen.suggest(loaded, labels=wanted(labels), progress=True, **options)
+    if out is None and options["queries"] is None and sys.stdout.isatty():
+        print(readable(advice.iloc[0].to_dict(), [label.name for label in loaded.schema.labels]))
+    else:
+        write_tables([advice], out)
+
+
+def readable(advice: dict[Any, Any], labels: list[str]) -> str:
+    lines = [
+        f"{name}: {advice[f'suggested_{name}']} ({advice[f'suggested_{name}_probability']:.0%})"
+        for name in labels
+    ]
+    items, chances = advice["suggested_items"], advice["suggested_probabilities"]
+    pairs = zip(items.split(";"), filter(None, chances.split(";")), strict=False)
+    lines += [f"{float(chance):6.1%}  {item}" for item, chance in pairs]
+    if advice["unrecognized_items"]:
+        lines.append(f"Not recognized: {advice['unrecognized_items']}")
+    return "\n".join(lines)
+
+
+def add_commands(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
+    def command(run: Callable[..., None], summary: str, replaced: str) -> argparse.ArgumentParser:
+        parser = commands.add_parser(run.__name__, help=summary, description=summary)
+        parser.set_defaults(command=run)
+        parser.add_argument("--overwrite", action="store_true", help=f"replace {replaced}")
+        return parser
+
+    add_fit(command(fit, "Learn a generator from a file of sets.", "an earlier model and its run"))
+    an_input = "an input that --out names"
+    add_sample(command(sample, "Write synthetic rows in the layout that fit read.", an_input))
+    add_evaluate(command(evaluate, "Score synthetic rows against real unseen ones.", an_input))
+    add_suggest(command(suggest, "Suggest labels for a set, and the items it lacks.", an_input))
+
+
+def repeatable(parser: argparse.ArgumentParser, flag: str, summary: str, **options: Any) -> None:
+    parser.add_argument(flag, action="append", default=[], help=f"{summary}; repeatable", **options)
+
+
+def add_reading(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--items", metavar="COL", help="the column that holds the items")
+    add("--id", metavar="COL", help="the column that tells which rows are one set")
+    repeatable(parser, "--label", "a label column", metavar="COL", dest="labels")
+    add("--layout", choices=("list", "long", "wide", "baskets"), help="if the file is ambiguous")
+    add("--separator", type=mark, help="what is between the items of a cell or a basket")
+    add("--no-header", dest="header", action="store_false", help="columns are named 1, 2, ...")
+    add("--delimiter", type=mark, help="what is between the columns of a text file")
+    add_encoding(parser)
+
+
+def add_encoding(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--encoding", help="if not UTF-8, UTF-16 or Windows-1252")
+
+
+def add_conditions(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("model", metavar="MODEL", type=Path)
+    parser.add_argument("--out", metavar="FILE", type=Path, help="standard output if left out")
+    repeatable(parser, "--label", "a wanted label", metavar="COL=VALUE", dest="labels", type=assignment)
+    repeatable(parser, "--given", "an item that the set holds", metavar="ITEM")
+
+
+def add_fit(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("data", metavar="DATA", help="CSV, TSV, Parquet, JSON, JSON Lines or Excel")
+    add("--out", metavar="MODEL", required=True, help="the folder to save the model in")
+    add_reading(parser)
+    add("--preset", default="default", help="default, paper, medgan, independent or five_fixes")
+    add("--seed", metavar="N", type=int)
+    repeatable(parser, "--set", "a config field", metavar="KEY=VALUE", dest="settings", type=assignment)
+    add("--workdir", metavar="DIR", help="for checkpoints and metrics; MODEL.run if left out")
+
+
+def add_sample(parser: argparse.ArgumentParser) -> None:
+    add_conditions(parser)
+    parser.add_argument("--rows", metavar="N", type=int, required=True, help="how many sets")
+    parser.add_argument("--seed", metavar="N", type=int, default=0)
+
+
+def add_evaluate(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--train", required=True, help="the rows that the generator learnt from")
+    add("--test", required=True, help="real rows that it never saw")
+    source = parser.add_mutually_exclusive_group(required=True)
+    source.add_argument("--model", help="a model to sample from")
+    source.add_argument("--synthetic", metavar="FILE", help="rows from any tool")
+    add("--out", metavar="FILE", help="write an HTML report here")
+    add("--rows", metavar="N", type=int, default=50_000, help="how many to sample from --model")
+    add("--seed", metavar="N", type=int, default=0)
+    add("--min-count", metavar="N", type=int, help="leave out rarer items; the model's, or 5")
+    add_reading(parser)
+
+
+def add_suggest(parser: argparse.ArgumentParser) -> None:
+    add_conditions(parser)
+    add = parser.add_argument
+    add("queries", metavar="QUERIES", nargs="?", help="sets in the training file's layout")
+    add("--top", metavar="K", type=int, default=10, help="how many items to suggest")
+    add("--method", choices=("direct", "generated"), help="'generated' is the paper's")
+    add_encoding(parser)

@@ -1,0 +1,1 @@
+"""Scores for people: the evaluation, its plots and its HTML page."""

@@ -1,0 +1,45 @@
+"""CorrGAN's Tables 1 and 2 and Figures 5 and 6, for the four presets.
+
+    python -m experiments.skills_corrgan --config.train=TRAIN.csv --config.test=TEST.csv
+
+With no files it runs on made-up profiles.
+"""
+
+from typing import Any
+
+from ml_collections import ConfigDict
+
+from configs.common import Add, method, with_preset
+
+SHORT = {"pretrain_epochs": 1, "epochs": 2, "keep_every_epochs": 1}
+PRESETS = {
+    "full": {},
+    "smoke": {"paper": SHORT, "medgan": SHORT, "default.max_steps": 20, "rows": 500, "table_epoch": 1},
+}
+FIELDS: dict[str, Any] = {
+    "experiment": "skills_corrgan",
+    "seed": 0,
+    "train": "",
+    "test": "",
+    "items": "items",
+    "label": "label",  # Used if the files have it.
+    "rows": 50_000,
+    # The paper's tables are from epoch 1,000 and its Figure 5 from epoch 1,400.
+    "table_epoch": 1000,
+}
+
+
+def get_config(preset: str = "full") -> ConfigDict:
+    methods = {
+        "independent": method("independent", min_count=1),
+        "default": method("default"),
+        "medgan": method("medgan", epochs=1400, keep_every_epochs=100),
+        "paper": method("paper", epochs=1400, keep_every_epochs=100),
+    }
+    return with_preset(FIELDS | methods | {"methods": tuple(methods)}, PRESETS, preset)
+
+
+def sweep(add: Add) -> None:
+    """How much do the default's scores move with the seed?"""
+    for seed in range(3):
+        add({"seed": seed, "methods": ("default",)})

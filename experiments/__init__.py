@@ -1,0 +1,1 @@
+"""Entry points that reproduce the papers and measure the product."""

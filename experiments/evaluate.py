@@ -1,0 +1,38 @@
+"""Scores a saved step of an experiment from its work directory alone."""
+
+import argparse
+import json
+from collections.abc import Sequence
+from pathlib import Path
+
+from cddgen.cli.console import console
+from cddgen.errors import UserError, unknown
+from cddgen.training.run import RECORD, Run
+from experiments.launch import experiment_of, saved_config
+
+
+def main(argv: Sequence[str] | None = None) -> None:
+    parser = argparse.ArgumentParser("python -m experiments.evaluate", description=__doc__)
+    parser.add_argument("--workdir", type=Path, required=True, metavar="DIR")
+    parser.add_argument("--run", metavar="METHOD", help="every method if left out")
+    parser.add_argument("--step", type=int, metavar="N", help="the latest if left out")
+    flags = parser.parse_args(argv)
+    with console():
+        config = saved_config(flags.workdir)
+        methods = sorted(path.parent.name for path in flags.workdir.glob(f"*/{RECORD}"))
+        if flags.run:
+            if flags.run not in methods:
+                raise unknown("run", flags.run, methods)
+            methods = [flags.run]
+        elif flags.step is not None:
+            saved = {method: Run(flags.workdir / method).steps() for method in methods}
+            methods = [method for method in methods if flags.step in saved[method]]
+            if not methods:
+                raise UserError(f"No run saved step {flags.step}. The saved steps are {saved}.")
+        score = experiment_of(config).score
+        scores = {method: score(config, flags.workdir, method, flags.step) for method in methods}
+        print(json.dumps(scores, indent=1))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,151 @@
+"""CorrGAN's Tables 1 and 2 and Figures 5 and 6, on a file of skill sets."""
+
+import dataclasses
+import logging
+import shutil
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from ml_collections import ConfigDict
+
+from cddgen.corrgan import metrics
+from cddgen.corrgan.fitting import Training
+from cddgen.corrgan.gan.plan import epoch_saves
+from cddgen.corrgan.model import Model
+from cddgen.corrgan.scores import Scorer
+from cddgen.data.cells import folded
+from cddgen.data.files import file_digest, replacing, write_text
+from cddgen.data.records import Records
+from cddgen.data.schema import Schema
+from cddgen.data.set_reader import Reading, read_like, read_sets
+from cddgen.data.sets import Sets
+from cddgen.data.table_writer import write_tables
+from cddgen.errors import UserError
+from experiments import launch, made_up, skills_figures
+
+MADE_UP_ROWS = {"train": 1500, "test": 500}
+EXAMPLES_PER_LABEL = 2
+log = logging.getLogger("cddgen")
+
+
+def data_path(config: ConfigDict, workdir: Path, part: str) -> Path:
+    return workdir / "data" / (part + "".join(Path(config[part] or "made_up.csv").suffixes[-2:]))
+
+
+def store_data(config: ConfigDict, workdir: Path) -> None:
+    """Copies the data into the work directory, so that it can be scored from there alone."""
+    if bool(config.train) != bool(config.test):
+        raise UserError("Give both --config.train and --config.test, or neither.")
+    if not config.train:
+        log.info("No files were given, so this runs on made-up profiles.")
+    for seed, (part, rows) in enumerate(MADE_UP_ROWS.items()):
+        path = data_path(config, workdir, part)
+        if not config[part]:
+            write_tables([made_up.profiles(rows, seed)], path)
+        elif not (path.exists() and launch.has_trained(workdir)):
+            with replacing(path) as draft:
+                shutil.copyfile(config[part], draft)
+        elif file_digest(path) != file_digest(Path(config[part])):
+            raise UserError(f"{config[part]} has changed since the runs in {workdir} began.")
+
+
+@dataclasses.dataclass
+class Study:
+    """The real rows, and scores against them."""
+
+    config: ConfigDict
+    workdir: Path
+
+    def __post_init__(self) -> None:
+        config, path = self.config, data_path(self.config, self.workdir, "train")
+        self.train = read_sets(path, Reading(items=config.items))
+        if config.label != "label" or "label" in map(folded, self.train.table.columns):
+            labels = [config.label] if config.label else []
+            self.train = read_sets(path, Reading(items=config.items, labels=labels))
+        self.test = read_like(data_path(config, self.workdir, "test"), self.train.layout)
+        self.scorer = Scorer.of(self.train, self.test, coin_rows=config.rows)
+        self.everything = Schema.learn(self.train, floor=1, bins=0)
+
+    def training(self, method: str) -> Training:
+        return Training(launch.method_config(self.config, method), self.train)
+
+    def all_items(self, records: Records) -> Sets:
+        return self.everything.encode(records).sets
+
+    def paper_scores(self, records: Records) -> dict[str, float]:
+        """As in the paper: over every item, and against the training rows."""
+        sets, train = self.all_items(records), self.all_items(self.train)
+        return {
+            "figure5_mse": metrics.frequency_error(sets, train),
+            "figure6_error": metrics.cooccurrence_error(sets, train),
+        }
+
+    def draw(self, model: Model) -> Records:
+        return model.records(self.config.rows, seed=self.config.seed)
+
+    def scores(self, drawn: Records) -> dict[str, Any]:
+        report = self.scorer.report(drawn)
+        gaps = {f"gap_{name}": value for name, value in report["gap"].items()}
+        return self.paper_scores(drawn) | report["synthetic"] | gaps
+
+
+def statistics(train: Records) -> pd.DataFrame:
+    """Table 1."""
+    sizes, rows = pd.Series(train.sets.sizes), {"candidates": len(train.sets)}
+    values = rows | {"skills": len(train.names)}
+    for label in train.layout.labels:
+        counts = train.table[label].value_counts()
+        values["professions"] = len(counts)
+        values |= {f"profiles of a profession, {k}": counts.agg(k) for k in ("mean", "max", "min")}
+    values |= {f"skills of a candidate, {k}": sizes.agg(k) for k in ("mean", "max", "min", "median")}
+    return pd.DataFrame({"statistic": list(values), "value": [float(v) for v in values.values()]})
+
+
+def examples(method: str, model: Model, seed: int) -> list[dict[str, str]]:
+    """Table 2: the first rows drawn for each profession, unselected."""
+    wanted = [{label.name: value} for label in model.schema.labels for value in label.values]
+    return [
+        {"method": method, "profession": "".join(labels.values()), "skills": skills}
+        for n, labels in enumerate(wanted or [{}])
+        for skills in model.sample(EXAMPLES_PER_LABEL, labels=labels, seed=seed + n)[
+            model.schema.layout.items
+        ]
+    ]
+
+
+def run(config: ConfigDict, workdir: Path) -> launch.Results:
+    store_data(config, workdir)
+    study, table2, by_epoch = Study(config, workdir), [], {}
+    results = {"real": study.paper_scores(study.test) | study.scorer.floors["real"]}
+    last = {"real (held out)": study.all_items(study.test)}
+    for method in config.methods:
+        log.info("Method %s", method)
+        training = study.training(method)
+        model = training.run(workdir / method)
+        drawn = study.draw(model)
+        last[method], results[method] = study.all_items(drawn), study.scores(drawn)
+        if training.config.get("keep_every_epochs"):
+            by_epoch[method] = {}
+            for epoch, step in epoch_saves(training.config, len(study.train.sets)).items():
+                earlier = training.model_at(workdir / method, step)
+                drawn = study.draw(earlier)
+                by_epoch[method][epoch] = study.paper_scores(drawn)["figure6_error"]
+                if epoch == config.table_epoch:
+                    model, results[f"{method} at epoch {epoch}"] = earlier, study.scores(drawn)
+        table2 += examples(method, model, config.seed)
+    write_text(workdir / "table1.md", launch.markdown(statistics(study.train)))
+    write_text(workdir / "table2.md", launch.markdown(pd.DataFrame(table2)))
+    skills_figures.figure5(study.all_items(study.train), last).savefig(workdir / "figure5.png")
+    levels = {name: results[name]["figure6_error"] for name in ("real", *config.methods)}
+    skills_figures.figure6(by_epoch, levels).savefig(workdir / "figure6.png")
+    return results
+
+
+def score(config: ConfigDict, workdir: Path, method: str, step: int | None) -> dict[str, Any]:
+    study = Study(config, workdir)
+    return study.scores(study.draw(study.training(method).model_at(workdir / method, step)))
+
+
+if __name__ == "__main__":
+    launch.main("skills_corrgan", __doc__)
