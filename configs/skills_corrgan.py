@@ -14,7 +14,13 @@ from configs.common import Add, method, with_preset
 SHORT = {"pretrain_epochs": 1, "epochs": 2, "keep_every_epochs": 1}
 PRESETS = {
     "full": {},
-    "smoke": {"paper": SHORT, "medgan": SHORT, "default.max_steps": 20, "rows": 500, "table_epoch": 1},
+    "smoke": {
+        "paper": SHORT,
+        "medgan": SHORT,
+        "default.max_steps": 20,
+        "rows": 500,
+        "table_epoch": 1,
+    },
 }
 FIELDS: dict[str, Any] = {
     "experiment": "skills_corrgan",

@@ -10,7 +10,11 @@ STACKS = {
         "javascript;vue;sass;css;html",
         "php;laravel;mysql;apache",
     ],
-    "java developer": ["java;spring;hibernate;maven", "java;kotlin;android;gradle", "sql;oracle;jdbc"],
+    "java developer": [
+        "java;spring;hibernate;maven",
+        "java;kotlin;android;gradle",
+        "sql;oracle;jdbc",
+    ],
     ".net developer": ["c#;asp.net;iis;sql server", "c#;wpf;xaml;linq", "azure;powershell;bicep"],
     "data scientist": [
         "python;pandas;scikit-learn;statistics",

@@ -98,7 +98,10 @@ class Study:
         classes, folds = self.test_classes, list(KFold(5).split(left))
 
         def transfer(source: np.ndarray, target: np.ndarray) -> float:
-            each = [LinearSVC().fit(source[a], classes[a]).score(target[b], classes[b]) for a, b in folds]
+            each = [
+                LinearSVC().fit(source[a], classes[a]).score(target[b], classes[b])
+                for a, b in folds
+            ]
             return float(np.mean(each))
 
         return {
@@ -126,7 +129,9 @@ def run(config: ConfigDict, workdir: Path) -> launch.Results:
         state = training.state_at(workdir / method)
         results[method] = study.scores(method, training, state)
         if training.gan.conditions:
-            completed[f"{method}, and the SVM's class"] = training.complete(state, study.test[:SHOWN])
+            completed[f"{method}, and the SVM's class"] = training.complete(
+                state, study.test[:SHOWN]
+            )
         elif method != "corrnet":
             drawn[method] = training.draw(state, SHOWN)
             if training.config.keep_every_epochs:

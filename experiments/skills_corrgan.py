@@ -98,7 +98,9 @@ def statistics(train: Records) -> pd.DataFrame:
         counts = train.table[label].value_counts()
         values["professions"] = len(counts)
         values |= {f"profiles of a profession, {k}": counts.agg(k) for k in ("mean", "max", "min")}
-    values |= {f"skills of a candidate, {k}": sizes.agg(k) for k in ("mean", "max", "min", "median")}
+    values |= {
+        f"skills of a candidate, {k}": sizes.agg(k) for k in ("mean", "max", "min", "median")
+    }
     return pd.DataFrame({"statistic": list(values), "value": [float(v) for v in values.values()]})
 
 

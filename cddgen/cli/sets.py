@@ -109,7 +109,9 @@ def add_encoding(parser: argparse.ArgumentParser) -> None:
 def add_conditions(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("model", metavar="MODEL", type=Path)
     parser.add_argument("--out", metavar="FILE", type=Path, help="standard output if left out")
-    repeatable(parser, "--label", "a wanted label", metavar="COL=VALUE", dest="labels", type=assignment)
+    repeatable(
+        parser, "--label", "a wanted label", metavar="COL=VALUE", dest="labels", type=assignment
+    )
     repeatable(parser, "--given", "an item that the set holds", metavar="ITEM")
 
 
@@ -120,7 +122,9 @@ def add_fit(parser: argparse.ArgumentParser) -> None:
     add_reading(parser)
     add("--preset", default="default", help="default, paper, medgan, independent or five_fixes")
     add("--seed", metavar="N", type=int)
-    repeatable(parser, "--set", "a config field", metavar="KEY=VALUE", dest="settings", type=assignment)
+    repeatable(
+        parser, "--set", "a config field", metavar="KEY=VALUE", dest="settings", type=assignment
+    )
     add("--workdir", metavar="DIR", help="for checkpoints and metrics; MODEL.run if left out")
 
 

@@ -55,7 +55,9 @@ DEFAULT = SHARED | {
     "width": 128,
     "hidden": 256,
     "blocks": 2,
-    "batch_size": 256,
+    "batch_size": 512,
+    "paired_items": 512,
+    "pair_prior": 10.0,
     "learning_rate": 6e-3,
     "item_prior": 10.0,
     "matrix_decay": 2000.0,
@@ -65,8 +67,6 @@ DEFAULT = SHARED | {
     "tolerance": 5e-4,
     "settle": 1.0,
     "max_steps": 20_000,
-    "ns_steps": 5,
-    "nesterov": True,
 }
 
 PRESETS: dict[str, dict[str, Any]] = {

@@ -35,7 +35,9 @@ def basket_lines(grid: Grid, way: str, leading: int = 0) -> list[list[str]]:
     """The lines under any title, without padding. The `leading` cells may be empty."""
     top_rows(grid)  # Refuses an empty file.
     rows = [
-        [] if is_blank(row) and row != [""] else [*row[:leading], *filter(None, row[leading:])] or row
+        []
+        if is_blank(row) and row != [""]
+        else [*row[:leading], *filter(None, row[leading:])] or row
         for row in grid.rows(way)
     ]
     gap = next((n for n, row in enumerate(rows[:LONGEST_PREAMBLE]) if n and not row), 0)

@@ -76,7 +76,9 @@ def learn_label(name: str, cells: Iterable[object], floor: int, bins: int) -> La
             "Leave that label out, or lower the floor with --set min_count=N."
         )
     if len(values) > MAX_VALUES:
-        raise UserError(f"The label {name!r} has {len(values):,} values; the limit is {MAX_VALUES:,}.")
+        raise UserError(
+            f"The label {name!r} has {len(values):,} values; the limit is {MAX_VALUES:,}."
+        )
     return Label(name, values)
 
 

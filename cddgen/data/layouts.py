@@ -79,7 +79,9 @@ class Tabulator:
             empty = sets.offsets[:-1][sets.sizes == 0]
             table = table.take(np.repeat(np.arange(len(sets)), np.maximum(sets.sizes, 1)))
             table = table.reset_index(drop=True)
-            table[layout.items] = self.names.take(np.insert(sets.ids, empty, sets.width)).to_pandas()
+            table[layout.items] = self.names.take(
+                np.insert(sets.ids, empty, sets.width)
+            ).to_pandas()
         else:
             cells = pa.LargeListArray.from_arrays(sets.offsets, self.names.take(sets.ids))
             style = lists.NATIVE if layout.kind == "baskets" else layout.separator

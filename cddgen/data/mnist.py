@@ -95,7 +95,9 @@ def load_mnist(source: str) -> tuple[Digits, Digits]:
 
         pixels, labels = mnist_data()
         images = pixels.reshape(-1, 28, 28).astype(np.uint8)
-        test, train = np.split(np.random.default_rng(0).permutation(len(labels)), [SAMPLE_TEST_ROWS])
+        test, train = np.split(
+            np.random.default_rng(0).permutation(len(labels)), [SAMPLE_TEST_ROWS]
+        )
         return Digits(images[train], labels[train]), Digits(images[test], labels[test])
     # A lasting cache would answer with one source's digits when asked for another's.
     with tempfile.TemporaryDirectory() as cache, contextlib.redirect_stdout(sys.stderr):

@@ -85,7 +85,9 @@ class Schema:
     def _index(self) -> pd.Index:
         return pd.Index(self.items)
 
-    def item_ids(self, names: Sequence[str], *, any_case: bool = False) -> Int[np.ndarray, " names"]:
+    def item_ids(
+        self, names: Sequence[str], *, any_case: bool = False
+    ) -> Int[np.ndarray, " names"]:
         """The id of each name, or UNKNOWN. `any_case` also takes the commonest in another case."""
         ids = self._index.get_indexer(pd.Index(names, dtype=str))
         if any_case and (ids == UNKNOWN).any():

@@ -180,7 +180,9 @@ def read_wide(table: pd.DataFrame, layout: Layout) -> Records:
     flags = read_flags(table, places)
     before = sum(name in layout.columns for name in table.columns[: places[0]])
     columns = [*layout.columns[:before], "", *layout.columns[before:]]
-    layout = dataclasses.replace(layout, kind="wide", columns=columns, items="", flags=flags.spelling)
+    layout = dataclasses.replace(
+        layout, kind="wide", columns=columns, items="", flags=flags.spelling
+    )
     return Records(sets=flags.sets, names=flags.names, table=table, layout=layout)
 
 

@@ -78,7 +78,9 @@ def evaluate(
         made = read_like(synthetic, real.layout, encoding)
     unseen = read_like(test, real.layout, encoding)
     for name, records in {"test": unseen, "synthetic": made}.items():
-        if lacking := set(map(folded, real.layout.labels)) - set(map(folded, records.layout.labels)):
+        if lacking := set(map(folded, real.layout.labels)) - set(
+            map(folded, records.layout.labels)
+        ):
             raise UserError(f"The {name} rows lack the label column {lacking.pop()!r}.")
 
     own = model.config if model else SHARED

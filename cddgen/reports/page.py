@@ -73,7 +73,9 @@ def pair_extremes(scorer: Scorer, synthetic: Rows, floor: int) -> dict[str, list
     """Only pairs that `floor` training rows hold: a rarer pair's share would be a withheld count."""
     train, names = scorer.train.sets, scorer.schema.items
     real, made = (
-        metrics.cooccurrence(sets.keep(sets.ids < COMMON_ITEMS))[:COMMON_ITEMS, :COMMON_ITEMS].toarray()
+        metrics.cooccurrence(sets.keep(sets.ids < COMMON_ITEMS))[
+            :COMMON_ITEMS, :COMMON_ITEMS
+        ].toarray()
         for sets in (train, synthetic.sets)
     )
     pairs = np.nonzero(np.triu(real * len(train) > floor - 0.5))

@@ -52,7 +52,9 @@ def histograms(values: Mapping[str, np.ndarray], edges: np.ndarray, label: str) 
     figure, (panel,) = panels(1, width=7.5, height=2.8)
     for name, own in values.items():
         counts = np.histogram(np.minimum(own, edges[-1]), edges)[0]
-        panel.stairs(counts / max(len(own), 1), edges, label=name, color=COLOURS[name], linewidth=1.6)
+        panel.stairs(
+            counts / max(len(own), 1), edges, label=name, color=COLOURS[name], linewidth=1.6
+        )
     panel.set(xlabel=label, ylabel="share of rows")
     panel.legend(frameon=False)
     return figure

@@ -81,4 +81,6 @@ def project(
     """Computes `densify(batch) @ table`, by gathers where the batch is sparse enough to gain."""
     if batch.ids.size * GATHER_COST > batch_size * len(table):
         return densify(batch, batch_size, len(table)) @ table
+    # Without the barrier, XLA computes a derived table again for each entry that it gathers.
+    table = jax.lax.optimization_barrier(table)
     return row_sums(batch, table.at[batch.ids].get(mode="clip"), batch_size)

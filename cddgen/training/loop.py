@@ -44,7 +44,12 @@ class Phase:
 
 
 def run_chunk(
-    step: Step, review: Review | None, key: PRNGKeyArray, state: PyTree, batches: PyTree, first: Int[Array, ""]
+    step: Step,
+    review: Review | None,
+    key: PRNGKeyArray,
+    state: PyTree,
+    batches: PyTree,
+    first: Int[Array, ""],
 ) -> tuple[PyTree, Metrics]:
     """Takes one step per leading row of `batches` and averages the metrics."""
 

@@ -35,9 +35,7 @@ class Decoder(nn.Module):
         return code @ kernel + self.param("bias", nn.initializers.zeros, (self.outputs,))
 
 
-def correlation(
-    a: Float[Array, "batch width"], b: Float[Array, "batch width"]
-) -> Float[Array, ""]:
+def correlation(a: Float[Array, "batch width"], b: Float[Array, "batch width"]) -> Float[Array, ""]:
     """Equation 8: Pearson's correlation of each hidden unit across the views, summed."""
     a, b = a - a.mean(0), b - b.mean(0)
     # The epsilon is under the root, so that a constant unit has a finite gradient.

@@ -30,7 +30,9 @@ class ImageTraining:
 
     def __init__(self, config: ConfigDict, images: Images, *, complete: bool) -> None:
         if complete and (config.size_condition or config.top_size):
-            raise UserError("A missing half has no known size: turn off size_condition and top_size.")
+            raise UserError(
+                "A missing half has no known size: turn off size_condition and top_size."
+            )
         self.config, self.shape, self.pixels = config, images.shape[1:], as_sets(images)
         top = self.shape[0] // 2 * self.shape[1]
         self.bottom = np.arange(self.pixels.width) >= top

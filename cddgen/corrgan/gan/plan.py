@@ -45,7 +45,10 @@ def start(gan: Gan, t: Sets, seed: int) -> steps.State:
 def phases(gan: Gan, t: Sets, view: Bool[np.ndarray, " inputs"], seed: int) -> list[Phase]:
     config = gan.config
     chunk_steps = chunk_length(config, len(t))
-    rows, room = shuffled_rows(seed, len(t), config.batch_size), capacity(t.sizes, config.batch_size)
+    rows, room = (
+        shuffled_rows(seed, len(t), config.batch_size),
+        capacity(t.sizes, config.batch_size),
+    )
 
     def batches(*shape: int) -> Callable[[int], Packed]:
         def of_chunk(chunk: int) -> Packed:
@@ -67,7 +70,9 @@ def phases(gan: Gan, t: Sets, view: Bool[np.ndarray, " inputs"], seed: int) -> l
 
     warmup = steps.warmup_step(gan, chunks(config, len(t), config.warmup_epochs) * chunk_steps)
     planned = [
-        phase("pretraining", steps.pretraining_step(gan, jnp.asarray(view)), config.pretrain_epochs),
+        phase(
+            "pretraining", steps.pretraining_step(gan, jnp.asarray(view)), config.pretrain_epochs
+        ),
         phase("warmup", warmup, config.warmup_epochs),
         phase(
             "adversarial",
@@ -100,7 +105,9 @@ def epoch_saves(config: ConfigDict, rows: int) -> dict[int, int]:
     """The step at which each kept adversarial epoch was saved. The last epoch is always kept."""
     every, length = config.keep_every_epochs or max(config.epochs, 1), chunk_length(config, rows)
     first = sum(chunks(config, rows, n) for n in (config.pretrain_epochs, config.warmup_epochs))
-    kept = {n * every: n * chunks(config, rows, every) for n in range(1, config.epochs // every + 1)}
+    kept = {
+        n * every: n * chunks(config, rows, every) for n in range(1, config.epochs // every + 1)
+    }
     last = chunks(config, rows, config.epochs)
     kept = {epoch: count for epoch, count in kept.items() if count < last} | {config.epochs: last}
     return {epoch: (first + count) * length for epoch, count in kept.items()}

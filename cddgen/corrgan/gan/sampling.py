@@ -36,7 +36,9 @@ class Sampler:
 
     def draw(self, request: Request, block: int, count: int) -> Rows:
         if len(request.items):
-            raise UserError("A GAN preset can be given labels only. To give items, fit the default.")
+            raise UserError(
+                "A GAN preset can be given labels only. To give items, fit the default."
+            )
         chosen = draw_conditions(self.table, request, block)[:count]
         labels, sizes = self.table["labels"][chosen], self.table["sizes"][chosen]
         key = jax.random.fold_in(jax.random.key(request.seed), block)

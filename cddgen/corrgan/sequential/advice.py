@@ -11,7 +11,6 @@ from cddgen.corrgan.methods import Odds
 from cddgen.corrgan.model import Model
 from cddgen.corrgan.sequential.network import (
     IMPOSSIBLE,
-    Known,
     Network,
     possible_sizes,
     reveal_log_odds,
@@ -22,16 +21,19 @@ from cddgen.data.schema import Rows
 
 @functools.partial(jax.jit, static_argnums=0)
 def tile_odds(
-    network: Network, params: dict, held: Bool[Array, "rows items"], labels: Int[Array, "rows columns"]
+    network: Network,
+    params: dict,
+    held: Bool[Array, "rows items"],
+    labels: Int[Array, "rows columns"],
 ) -> tuple[Float[Array, "rows items"], list[Float[Array, "rows _"]]]:
-    bound, count = network.bind({"params": params}), held.sum(axis=1)
-    known = Known(held.astype(float) @ bound.item_table, count, jnp.full_like(count, -1), labels)
-    code = bound(known)
+    bound = network.bind({"params": params})
+    known = bound.knowing(held, jnp.pad(labels, ((0, 0), (1, 0)), constant_values=-1))
+    code, count = bound(known), known.count
     sizes = bound.head_logits(code)[0] + reveal_log_odds(count, network.sizes)
     more = jnp.maximum(jnp.arange(network.sizes)[None] - count[:, None], 0)
     lacking = jnp.sum(jax.nn.softmax(possible_sizes(sizes, count)) * more, axis=1, keepdims=True)
     # The chances of all items add up to the number that the set is expected to lack.
-    shares = jax.nn.softmax(jnp.where(held, IMPOSSIBLE, bound.item_logits(code)))
+    shares = jax.nn.softmax(jnp.where(held, IMPOSSIBLE, bound.item_logits(code, known)))
     unlabelled = bound.head_logits(bound(known._replace(labels=jnp.full_like(labels, -1))))
     return jnp.maximum(lacking, 1e-6) * shares, [jax.nn.softmax(x) for x in unlabelled[1:]]
 

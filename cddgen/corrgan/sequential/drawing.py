@@ -4,7 +4,7 @@ import math
 
 import jax
 import jax.numpy as jnp
-from jaxtyping import Array, Float, Int
+from jaxtyping import Array, Bool, Float, Int
 
 from cddgen.corrgan.sequential.network import IMPOSSIBLE, Known, Network
 
@@ -42,23 +42,34 @@ def pick_item(
 
 
 def draw_items(
-    network: Network, params: dict, known: Known, uniforms: Float[Array, "rounds rows 2"]
+    network: Network,
+    params: dict,
+    given: Bool[Array, " items"],
+    heads: Int[Array, "rows heads"],
+    uniforms: Float[Array, "rounds rows 2"],
 ) -> Int[Array, "rounds rows"]:
     """Fills each row up to its size. The slots past that hold `network.items`.
 
-    The item tables of `params` are padded to whole groups. Padding and given items have the
-    bias IMPOSSIBLE.
+    The item tables of `params` are padded to whole groups, and the padding's bias is IMPOSSIBLE.
     """
-    bound, rows = network.bind({"params": params}), jnp.arange(len(known.size))
-    left = known.size - known.count
+    bias = jnp.where(given, IMPOSSIBLE, params["item_bias"])
+    bound, rows = network.bind({"params": params | {"item_bias": bias}}), jnp.arange(len(heads))
+    known = bound.knowing(given[None], heads)
+    left, pair_table = known.size - known.count, bound.pair_table()
 
-    def add_item(turn: Array, carry: tuple[Array, Array]) -> tuple[Array, Array]:
-        item_sum, drawn = carry
-        code = bound(known._replace(item_sum=item_sum, count=known.count + turn))
-        logits = bound.item_logits(code).at[rows[None], drawn].set(IMPOSSIBLE, mode="drop")
+    def add_item(turn: Array, carry: tuple[Known, Array]) -> tuple[Known, Array]:
+        now, drawn = carry
+        logits = (
+            bound.item_logits(bound(now), now).at[rows[None], drawn].set(IMPOSSIBLE, mode="drop")
+        )
         item = pick_item(logits.reshape(len(rows), *group_shape(network.items)), uniforms[turn])
         drawn = drawn.at[turn].set(jnp.where(turn < left, item, network.items))
-        return item_sum + bound.item_table[item], drawn
+        after = now._replace(
+            item_sum=now.item_sum + bound.item_table[item],
+            pair_sum=now.pair_sum + pair_table.at[item].get(mode="fill", fill_value=0),
+            count=now.count + 1,
+        )
+        return after, drawn
 
     empty = jnp.full(uniforms.shape[:2], network.items)
-    return jax.lax.fori_loop(0, left.max(), add_item, (known.item_sum, empty))[1]
+    return jax.lax.fori_loop(0, left.max(), add_item, (known, empty))[1]

@@ -66,11 +66,15 @@ def ask(key: PRNGKeyArray, batch: Batch) -> Question:
     )
 
 
-def item_surprise(logits: Float[Array, "batch items"], question: Question) -> Float[Array, " batch"]:
+def item_surprise(
+    logits: Float[Array, "batch items"], question: Question
+) -> Float[Array, " batch"]:
     """Minus the log-probability of each hidden item being the next, summed over a row's."""
     shown, hidden, rows = question.shown, question.hidden, len(logits)
     logits = logits.at[shown.rows, shown.ids].add(IMPOSSIBLE, mode="drop")
-    chosen = row_sums(hidden, logits.at[hidden.rows, hidden.ids].get(mode="fill", fill_value=0), rows)
+    chosen = row_sums(
+        hidden, logits.at[hidden.rows, hidden.ids].get(mode="fill", fill_value=0), rows
+    )
     return (question.size - question.count)[:rows] * jax.nn.logsumexp(logits, axis=-1) - chosen
 
 
@@ -97,8 +101,10 @@ def loss(
     rows, question = batch.labels.shape[-1], ask(key, batch)
     bound = network.bind({"params": params})
     item_sum = project(question.shown, bound.item_table, rows)
+    common = select(question.shown, question.shown.ids < network.paired, rows)
     known = Known(
         item_sum=jnp.pad(item_sum, ((0, len(question.size) - rows), (0, 0))),
+        pair_sum=project(common, bound.pair_table(), rows),
         count=question.count,
         size=jnp.where(question.size_hidden, -1, question.size),
         labels=jnp.where(question.labels_hidden, -1, question.labels),
@@ -107,13 +113,16 @@ def loss(
     # The exact likelihood of a set weighs a row by (size + 1) / left, which is noisy; its root
     # is less so. Without a size, equal weights make the odds those of being in the set at all.
     size, left = question.size[:rows], (question.size - question.count)[:rows]
-    weight = jnp.where(question.size_hidden[:rows], 2, jnp.sqrt(2 * (size + 1) / jnp.maximum(left, 1)))
-    items = jnp.mean(weight * item_surprise(bound.item_logits(code[:rows]), question))
+    weight = jnp.where(
+        question.size_hidden[:rows], 2, jnp.sqrt(2 * (size + 1) / jnp.maximum(left, 1))
+    )
+    logits = bound.item_logits(code[:rows], known._replace(labels=known.labels[:rows]))
+    items = jnp.mean(weight * item_surprise(logits, question))
     heads = head_surprise(bound.head_logits(code), question, rows).sum() / rows
     total = items + HEAD_WEIGHT * heads
     metrics = {"loss": total}
     if correlation_weight:
-        other = bound.label_sum(batch.labels.T)
+        other = bound.label_sum(bound.label_table, batch.labels.T)
         if not network.label_sizes:
             other = project(question.hidden, bound.item_table, rows)
         metrics["correlation"] = correlation(jnp.tanh(item_sum), jnp.tanh(other))

@@ -14,13 +14,17 @@ from cddgen.corrgan.sequential import steps
 from cddgen.corrgan.sequential.losses import Batch
 from cddgen.corrgan.sequential.network import IMPOSSIBLE, Network, network_for
 from cddgen.data.schema import Rows, Schema
+from cddgen.settings import override
 from cddgen.training.batches import capacity, pack, shuffled_rows
 from cddgen.training.loop import Phase
 
 MOST_HELD_OUT = 4096
 REVIEWED_ROWS = 4096  # Fewer held-out rows are each reviewed with several parts hidden.
-CHUNK_STEPS = (10, 100)
+CHUNK_STEPS = (20, 100)
 CHUNK_EPOCHS = 2
+SMALLEST_BATCH = 128
+EPOCH_STEPS = 32
+CALIBRATION_ROUNDS = 3
 
 
 def size_odds(sizes: Int[np.ndarray, " rows"], floor: int) -> Float[np.ndarray, " sizes"]:
@@ -33,22 +37,47 @@ def size_odds(sizes: Int[np.ndarray, " rows"], floor: int) -> Float[np.ndarray, 
     return np.where(counts > 0, np.log(np.maximum(counts, 1e-9) / len(sizes)), IMPOSSIBLE)
 
 
-def first_params(network: Network, rows: Rows, sizes: np.ndarray, seed: int) -> dict:
+def label_odds(labels: Int[np.ndarray, " rows"]) -> Float[np.ndarray, " values"]:
+    counts = np.bincount(labels[labels >= 0])
+    return np.log(counts / counts.sum())
+
+
+@functools.partial(jax.jit, static_argnums=0)
+def calibrated(network: Network, params: dict, odds: list[np.ndarray]) -> dict:
+    """Shifts the biases so that, given nothing, sizes and labels come as they do in the data."""
+    heads = network.bind({"params": params}).heads_given_size(jnp.arange(-1, network.sizes))
+    shifts = [odds[0] - heads[0][0]]
+    for logits, wanted in zip(heads[1:], odds[1:], strict=True):
+        shift = jnp.zeros_like(wanted)
+        for _ in range(CALIBRATION_ROUNDS):
+            by_size = jax.nn.log_softmax(logits[1:] + shift[None]) + odds[0][:, None]
+            shift += wanted - jax.nn.logsumexp(by_size, axis=0)
+        shifts.append(shift)
+    return params | {"head_bias": params["head_bias"] + jnp.concatenate(shifts)}
+
+
+def first_params(network: Network, rows: Rows, odds: list[np.ndarray], seed: int) -> dict:
     """Starts each decoder's bias at the log-share of what it decodes."""
-    params = jax.jit(lambda key: network.init(key, method="code_of_nothing"))(jax.random.key(seed))
-    labels = [
-        np.bincount(column[column >= 0], minlength=values)
-        for column, values in zip(rows.labels.T, network.label_sizes, strict=True)
-    ]
-    items, *labels = (np.log(counts / counts.sum()) for counts in (rows.sets.counts, *labels))
-    heads = np.concatenate([np.maximum(sizes, -20), *labels])
+    params = jax.jit(lambda key: network.init(key, method="pair_table"))(jax.random.key(seed))
+    items = np.log(rows.sets.counts / rows.sets.counts.sum())
+    heads = np.maximum(np.concatenate(odds), -20)
     biases = {"item_bias": np.float32(items), "head_bias": np.float32(heads)}
     return dict(params["params"]) | biases
 
 
+def scaled_to(config: ConfigDict, count: int) -> ConfigDict:
+    """Few rows do better with smaller batches, at a rate that is lower in proportion."""
+    enough = SMALLEST_BATCH * math.ceil(count / (EPOCH_STEPS * SMALLEST_BATCH))
+    batch_size = min(config.batch_size, enough)
+    rate = config.learning_rate * batch_size / config.batch_size
+    return override(config, {"batch_size": batch_size, "learning_rate": rate})
+
+
 def plan(config: ConfigDict, schema: Schema, rows: Rows) -> Plan:
+    config = scaled_to(config, len(rows.sets))
     count, batch_size = len(rows.sets), config.batch_size
     sizes = size_odds(rows.sets.sizes, config.min_count)
+    odds = [sizes, *map(label_odds, rows.labels.T)]
     network, room = network_for(config, schema, len(sizes)), capacity(rows.sets.sizes, batch_size)
 
     def batches(numbers: Int[np.ndarray, "steps batch"]) -> Batch:
@@ -74,7 +103,7 @@ def plan(config: ConfigDict, schema: Schema, rows: Rows) -> Plan:
             review=review,
         )
 
-    params = first_params(network, rows, sizes, config.seed)
+    params = first_params(network, rows, odds, config.seed)
     state = steps.State(
         params=params,
         optimizer=jax.jit(steps.optimizer(config, count).init)(params),
@@ -87,13 +116,8 @@ def plan(config: ConfigDict, schema: Schema, rows: Rows) -> Plan:
         steps=np.int32(0),
     )
 
-    @jax.jit
     def export(state: steps.State) -> dict:
-        """Shifts the size bias so that, given nothing, sizes come as they do in the data."""
-        bound = network.bind({"params": state.params})
-        learnt = bound.head_logits(bound.code_of_nothing())[0][0]
-        shift = jnp.pad(sizes - learnt, (0, sum(network.label_sizes)))
-        return {"params": state.params | {"head_bias": state.params["head_bias"] + shift}}
+        return {"params": calibrated(network, state.params, odds)}
 
     # Once the held-out rows have set the length of training, they are learnt from too.
     return Plan([phase("training", taught), phase("settling", order)], state, export)

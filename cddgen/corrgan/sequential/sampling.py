@@ -6,14 +6,13 @@ from concurrent.futures import ThreadPoolExecutor
 
 import jax
 import numpy as np
-from jaxtyping import Array, Float, Int
+from jaxtyping import Array, Bool, Float, Int
 from ml_collections import ConfigDict
 
 from cddgen.corrgan.methods import Request
 from cddgen.corrgan.sequential.drawing import draw_items, group_shape
 from cddgen.corrgan.sequential.network import (
     IMPOSSIBLE,
-    Known,
     Network,
     possible_sizes,
     saved_network,
@@ -28,8 +27,11 @@ draw_tile = jax.jit(draw_items, static_argnums=0)
 
 
 @functools.partial(jax.jit, static_argnums=0)
-def head_shares(network: Network, params: dict, known: Known) -> list[Float[Array, "rows _"]]:
+def head_shares(
+    network: Network, params: dict, given: Bool[Array, " items"], heads: Int[Array, "rows heads"]
+) -> list[Float[Array, "rows _"]]:
     bound = network.bind({"params": params})
+    known = bound.knowing(given[None], heads)
     sizes, *labels = bound.head_logits(bound(known))
     return [jax.nn.softmax(logits) for logits in (possible_sizes(sizes, known.count), *labels)]
 
@@ -43,23 +45,22 @@ class Sampler:
     def __init__(self, config: ConfigDict, schema: Schema, arrays: dict) -> None:
         self.items, params = len(schema.items), dict(arrays["params"])
         padding = math.prod(group_shape(self.items)) - self.items
-        self.item_table = params["item_table"] = np.pad(params["item_table"], ((0, padding), (0, 0)))
-        self.item_bias = np.pad(params["item_bias"], (0, padding), constant_values=IMPOSSIBLE)
+        params["item_table"] = np.pad(params["item_table"], ((0, padding), (0, 0)))
+        params["item_bias"] = np.pad(params["item_bias"], (0, padding), constant_values=IMPOSSIBLE)
         params["item_kernel"] = np.pad(params["item_kernel"], ((0, 0), (0, padding)))
         self.network = saved_network(config, schema, params).clone(items=self.items + padding)
-        self.params = jax.device_put(params | {"item_bias": self.item_bias})
+        self.params = jax.device_put(params)
 
-    def known(self, request: Request, heads: Int[np.ndarray, "tile heads"]) -> Known:
-        """`heads` holds each row's size, then its labels."""
-        item_sum = np.tile(self.item_table[request.items].sum(axis=0), (TILE, 1))
-        return Known(item_sum, np.full(TILE, len(request.items), np.int32), heads[:, 0], heads[:, 1:])
-
-    def draw_heads(self, request: Request, uniforms: Float[np.ndarray, "rows heads"]) -> np.ndarray:
+    def draw_heads(
+        self, request: Request, given: Array, uniforms: Float[np.ndarray, "rows heads"]
+    ) -> np.ndarray:
         """Rows that agree so far share their odds, so the network sees each such case once."""
         cases, case = np.array([[UNKNOWN, *request.labels]], np.int32), np.zeros(len(uniforms), int)
         for head in np.flatnonzero(cases[0] == UNKNOWN):
-            parts = (self.known(request, cases[tile]) for tile in tiles(np.arange(len(cases))))
-            shares = np.concatenate([head_shares(self.network, self.params, k)[head] for k in parts])
+            parts = (cases[tile] for tile in tiles(np.arange(len(cases))))
+            shares = np.concatenate(
+                [head_shares(self.network, self.params, given, part)[head] for part in parts]
+            )
             below = shares[: len(cases)].cumsum(axis=1, dtype=float)
             # Each case's cumulative shares lie end to end, so one search serves all rows.
             line = np.arange(len(cases))[:, None] + below / below[:, -1:]
@@ -72,17 +73,17 @@ class Sampler:
 
     def draw(self, request: Request, block: int, count: int) -> Rows:
         head_rng, item_rng = np.random.default_rng([request.seed, block]).spawn(2)
-        heads = self.draw_heads(request, head_rng.random((count, 1 + len(request.labels)), "f"))
+        given = jax.device_put(np.isin(np.arange(self.network.items), request.items))
+        heads = self.draw_heads(
+            request, given, head_rng.random((count, 1 + len(request.labels)), "f")
+        )
         left = np.minimum(heads[:, 0], self.items) - len(request.items)
         starts, uniforms = np.cumsum(left) - left, item_rng.random((left.sum() + 1, 2), "f")
-        bias = self.item_bias.copy()
-        bias[request.items] = IMPOSSIBLE
-        params = self.params | {"item_bias": jax.device_put(bias)}
         turns = np.arange(self.network.sizes - 1)[:, None]
 
         def draw_rows(tile: np.ndarray) -> Sets:
             own = uniforms[np.minimum(starts[tile] + turns, len(uniforms) - 1)]
-            drawn = draw_tile(self.network, params, self.known(request, heads[tile]), own)
+            drawn = draw_tile(self.network, self.params, given, heads[tile], own)
             return Sets.from_padded(np.asarray(drawn).T, self.items)
 
         # A tile takes as many rounds as its longest row, so rows of one size go together.

@@ -14,7 +14,6 @@ from cddgen.corrgan.sequential.network import Network
 from cddgen.training.loop import Metrics
 
 MATRICES = ("expand", "contract")
-ITEM_TABLES = ("item_table", "item_kernel")
 RAMP_STEPS = 30
 
 
@@ -41,22 +40,27 @@ class State(flax.struct.PyTreeNode):
 def optimizer(config: ConfigDict, rows: int) -> optax.GradientTransformation:
     """Muon for the generator's matrices and Adam for the rest, at a rate of 1."""
     stacked = optax.contrib.MuonDimensionNumbers(reduction_axis=1, output_axis=2)
-    muon = optax.contrib.muon(
+    return optax.contrib.muon(
         learning_rate=1.0,
-        ns_steps=config.ns_steps,
         weight_decay=config.matrix_decay / rows,
         consistent_rms=0.2,
         adam_b2=0.99,
-        nesterov=config.nesterov,
         muon_weight_dimension_numbers=lambda params: {
             name: stacked if name in MATRICES else None for name in params
         },
     )
-    # A Gaussian prior, unlike Adam's own decay, holds back rare items more than common ones.
-    prior = optax.add_decayed_weights(
-        config.item_prior / rows, lambda params: {name: name in ITEM_TABLES for name in params}
-    )
-    return optax.chain(prior, muon)
+
+
+def with_prior(grads: dict, params: dict, config: ConfigDict, rows: int) -> dict:
+    """A Gaussian prior, unlike Adam's own decay, holds back rare items more than common ones."""
+    strengths = {
+        "item_table": config.item_prior,
+        "pair_halves": config.pair_prior,
+        # The labels' shortcut goes free, so that a label keeps its own rare items.
+        "item_kernel": config.item_prior
+        * (jnp.arange(len(params["item_kernel"])) < config.width)[:, None],
+    }
+    return grads | {name: grads[name] + s / rows * params[name] for name, s in strengths.items()}
 
 
 def step(
@@ -71,13 +75,16 @@ def step(
     count = state.steps  # The two phases share one schedule.
     gradient = jax.grad(loss, argnums=1, has_aux=True)
     grads, metrics = gradient(network, state.params, key, batch, config.correlation_weight)
+    grads = with_prior(grads, state.params, config, rows)
     changes, moments = optimizer(config, rows).update(grads, state.optimizer, state.params)
     settled = state.settling * jnp.minimum((count - state.settle_from) / state.settle_steps, 1)
     rate = config.learning_rate * jnp.minimum((count + 1) / RAMP_STEPS, 1 - settled)
     params = optax.tree.add_scale(state.params, rate, changes)
     # Early on the average is short, so that it does not lag behind fast progress.
     average = optax.incremental_update(params, state.average, jnp.maximum(8 / (8 + count), 0.005))
-    return state.replace(params=params, optimizer=moments, average=average, steps=count + 1), metrics
+    return state.replace(
+        params=params, optimizer=moments, average=average, steps=count + 1
+    ), metrics
 
 
 def review(
@@ -92,11 +99,15 @@ def review(
     keys = jax.random.split(jax.random.key(0), len(held_out.labels))
     settling = state.settling
     value = jax.lax.cond(
-        settling, lambda: state.best_loss, lambda: jax.lax.map(held_out_loss, (keys, held_out)).mean()
+        settling,
+        lambda: state.best_loss,
+        lambda: jax.lax.map(held_out_loss, (keys, held_out)).mean(),
     )
     better = value < state.best_loss * (1 - config.tolerance)
     stale = jnp.where(better, 0, state.stale_reviews + 1)
-    starts = ~settling & ((stale >= config.patience) | (state.steps >= config.max_steps / (1 + config.settle)))
+    starts = ~settling & (
+        (stale >= config.patience) | (state.steps >= config.max_steps / (1 + config.settle))
+    )
     settle_steps = jnp.ceil(config.settle * state.steps).astype(int)
     state = state.replace(
         best_loss=jnp.where(better, value, state.best_loss),

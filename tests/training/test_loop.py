@@ -1,0 +1,88 @@
+import dataclasses
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+import pytest
+from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
+
+from cddgen import UserError
+from cddgen.training import loop
+from cddgen.training.loop import Phase, train
+from cddgen.training.run import Run
+
+START = {"x": np.float32(0)}
+
+
+def step(key, state, batch, count):
+    x = 0.9 * state["x"] + jax.random.normal(key) + batch.sum()
+    return {"x": x}, {"loss": x}
+
+
+def phases(batches=lambda chunk: np.full((3, 2), chunk, np.float32), **changes):
+    first = Phase(name="first", step=step, batches=batches, chunks=4, chunk_steps=3, **changes)
+    return [first, dataclasses.replace(first, name="second")]
+
+
+def run_in(folder, planned, config=None, **options):
+    with Run.start(folder, config or {}, "digest", **options) as run:
+        return train(planned, START, 0, run, progress=False)
+
+
+@pytest.fixture(autouse=True)
+def save_every_chunk(monkeypatch):
+    monkeypatch.setattr(loop, "SAVE_EVERY_SECONDS", 0)
+
+
+@pytest.mark.parametrize("calls", [3, 6, 8])
+def test_an_interrupted_run_resumes_exactly_without_repeating_work(tmp_path, calls):
+    asked = []
+
+    def batches(chunk):
+        asked.append(chunk)
+        if len(asked) == calls:
+            raise KeyboardInterrupt
+        return phases()[0].batches(chunk)
+
+    with pytest.raises(KeyboardInterrupt):
+        run_in(tmp_path, phases(batches))
+    assert run_in(tmp_path, phases(batches)) == train(phases(), START, 0, progress=False)
+    assert len(asked) <= 10 + 2
+
+
+def test_steps_count_across_phases_and_tensorboard_reads_them(tmp_path):
+    run_in(tmp_path, phases(keep_every=2))
+    assert Run(tmp_path).steps() == [6, 12, 18, 24]
+    events = EventAccumulator(str(tmp_path / "metrics")).Reload()
+    assert [event.step for event in events.Scalars("second/loss")] == [15, 18, 21, 24]
+
+
+def test_a_loss_that_is_not_finite_stops_the_run_and_keeps_the_checkpoint(tmp_path):
+    def batches(chunk):
+        return np.full((3, 2), np.nan if chunk == 2 else 1, np.float32)
+
+    with pytest.raises(UserError, match=r"by step 9: its loss is not finite.*step 6 is kept"):
+        run_in(tmp_path, phases(batches))
+    state, at = Run(tmp_path).restore(START)
+    assert at.step == 6
+    assert np.isfinite(state["x"])
+
+
+def test_a_review_can_end_its_phase(tmp_path):
+    run_in(tmp_path, phases(review=lambda state: (state, {"done": jnp.array(True)})))
+    assert Run(tmp_path).steps() == [3, 6]
+
+
+def test_other_settings_are_refused_unless_restarting(tmp_path):
+    run_in(tmp_path, phases(), {"rate": 1})
+    with pytest.raises(UserError, match=r"differs in config\.rate"):
+        run_in(tmp_path, phases()[:1], {"rate": 2})
+    run_in(tmp_path, phases()[:1], {"rate": 2}, restart=True)
+    assert Run(tmp_path).steps() == [12]
+
+
+def test_a_folder_that_is_busy_or_someone_elses_is_refused(tmp_path):
+    with Run.start(tmp_path / "run", {}, ""), pytest.raises(UserError, match="Another run"):
+        Run.start(tmp_path / "run", {}, "")
+    with pytest.raises(UserError, match="something other than a cddgen run"):
+        Run.start(tmp_path, {}, "", restart=True)
