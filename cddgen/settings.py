@@ -42,7 +42,7 @@ def override(config: ConfigDict, changes: Mapping[str, Any]) -> ConfigDict:
     for name, value in flatten(changes).items():
         if name not in fields:
             raise unknown("config field", name, fields)
-        changed[name] = converted(name, value, fields[name])
+        changed.update_from_flattened_dict({name: converted(name, value, fields[name])})
     return changed.lock()
 
 

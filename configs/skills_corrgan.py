@@ -27,8 +27,8 @@ FIELDS: dict[str, Any] = {
     "seed": 0,
     "train": "",
     "test": "",
-    "items": "items",
-    "label": "label",  # Used if the files have it.
+    "items_column": "items",
+    "label_column": "label",  # Used if the files have it.
     "rows": 50_000,
     # The paper's tables are from epoch 1,000 and its Figure 5 from epoch 1,400.
     "table_epoch": 1000,

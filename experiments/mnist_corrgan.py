@@ -21,7 +21,7 @@ from experiments import launch, mnist_figures
 
 INK = 128  # A pixel this bright or brighter is on.
 HALF = 14
-SHOWN = 16
+SHOWN = 20
 log = logging.getLogger("cddgen")
 
 
@@ -55,7 +55,8 @@ class Study:
         # CorrNet's views are the left and the right half.
         images = self.train.transpose(0, 2, 1) if method == "corrnet" else self.train
         own = launch.method_config(self.config, method)
-        return ImageTraining(own, images, complete=method.endswith("completion"))
+        classes = self.train_classes if method.endswith("by_class") else None
+        return ImageTraining(own, images, classes, complete=method.endswith("completion"))
 
     @functools.cached_property
     def reader(self) -> LinearSVC:
@@ -113,9 +114,16 @@ class Study:
     def scores(self, method: str, training: ImageTraining, state: State) -> dict[str, float]:
         if method == "corrnet":
             return self.corrnet_scores(training, state)
-        if training.gan.conditions:
-            return {"svm_accuracy": self.accuracy(training.complete(state, self.test))}
-        return self.sample_scores(training.draw(state, len(self.test)))
+        if method.endswith("completion"):
+            return {
+                "svm_accuracy": self.accuracy(training.complete(state, self.test)),
+                "svm_accuracy_at_zero_noise": self.accuracy(training.complete(state, self.test, 0)),
+            }
+        drawn = training.draw(state, len(self.test))
+        scores = self.sample_scores(drawn)
+        if method.endswith("by_class"):
+            scores["svm_accuracy"] = float(np.mean(self.read(drawn) == np.arange(len(drawn)) % 10))
+        return scores
 
 
 def run(config: ConfigDict, workdir: Path) -> launch.Results:
@@ -128,26 +136,28 @@ def run(config: ConfigDict, workdir: Path) -> launch.Results:
         training.run(workdir / method)
         state = training.state_at(workdir / method)
         results[method] = study.scores(method, training, state)
-        if training.gan.conditions:
+        if method.endswith("completion"):
             completed[f"{method}, and the SVM's class"] = training.complete(
                 state, study.test[:SHOWN]
             )
         elif method != "corrnet":
-            drawn[method] = training.draw(state, SHOWN)
+            drawn[method] = training.draw(state, 2 * SHOWN)
             if training.config.keep_every_epochs:
                 by_epoch[method] = {
                     epoch: training.draw(training.state_at(workdir / method, step), SHOWN)
                     for epoch, step in epoch_saves(training.config, len(study.train)).items()
                 }
     if drawn:
-        mnist_figures.strips(drawn, {}).savefig(workdir / "digits.png")
+        mnist_figures.strips(dict(reversed(drawn.items())), {}, SHOWN).savefig(
+            workdir / "digits.png"
+        )
     if by_epoch:
         mnist_figures.figure3(by_epoch).savefig(workdir / "figure3.png")
     if completed:
         rows = {"original": study.test[:SHOWN], "given": study.with_top(0.5)[:SHOWN]} | completed
         captions = {title: study.read(images).tolist() for title, images in completed.items()}
         captions["original"] = study.test_classes[:SHOWN].tolist()
-        mnist_figures.strips(rows, captions).savefig(workdir / "figure4.png")
+        mnist_figures.strips(rows, captions, SHOWN).savefig(workdir / "figure4.png")
     return results
 
 

@@ -29,13 +29,15 @@ def figure3(by_epoch: Mapping[str, Mapping[int, Images]]) -> Figure:
     return figure
 
 
-def strips(rows: Mapping[str, Images], captions: Mapping[str, Sequence[object]]) -> Figure:
-    """Figure 4: a row of images under each title, with a caption under each image."""
-    count = len(next(iter(rows.values())))
-    figure = Figure(figsize=(0.5 * count, 1.05 * len(rows)), layout="constrained")
+def strips(
+    rows: Mapping[str, Images], captions: Mapping[str, Sequence[object]], columns: int
+) -> Figure:
+    """Images under each title, with any captions under them, as in Figure 4."""
+    height = sum(0.5 + 0.5 * (len(images) // columns) for images in rows.values())
+    figure = Figure(figsize=(0.5 * columns, height), layout="constrained")
     panels = figure.subplots(len(rows), 1, squeeze=False)[:, 0]
     for panel, (title, images) in zip(panels, rows.items(), strict=True):
-        panel.imshow(mosaic(images, count), cmap="gray", vmin=0, vmax=1)
+        panel.imshow(mosaic(images, columns), cmap="gray", vmin=0, vmax=1)
         panel.set_title(title, fontsize=10, loc="left")
         under = [str(caption) for caption in captions.get(title, [])]
         panel.set_xticks((np.arange(len(under)) + 0.5) * images.shape[2], under)

@@ -59,10 +59,10 @@ class Study:
 
     def __post_init__(self) -> None:
         config, path = self.config, data_path(self.config, self.workdir, "train")
-        self.train = read_sets(path, Reading(items=config.items))
-        if config.label != "label" or "label" in map(folded, self.train.table.columns):
-            labels = [config.label] if config.label else []
-            self.train = read_sets(path, Reading(items=config.items, labels=labels))
+        self.train = read_sets(path, Reading(items=config.items_column))
+        if config.label_column != "label" or "label" in map(folded, self.train.table.columns):
+            labels = [config.label_column] if config.label_column else []
+            self.train = read_sets(path, Reading(items=config.items_column, labels=labels))
         self.test = read_like(data_path(config, self.workdir, "test"), self.train.layout)
         self.scorer = Scorer.of(self.train, self.test, coin_rows=config.rows)
         self.everything = Schema.learn(self.train, floor=1, bins=0)

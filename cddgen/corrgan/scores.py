@@ -10,6 +10,7 @@ from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import cross_val_score
+from threadpoolctl import threadpool_limits
 
 from cddgen.corrgan import metrics
 from cddgen.corrgan.independent.sampling import flip
@@ -60,7 +61,9 @@ def detection_auc(rows: Rows, test: Rows) -> float | None:
 
     trees = HistGradientBoostingClassifier(max_iter=60, early_stopping=False, random_state=0)
     x, is_real = np.vstack([features(rows), features(test)]), np.arange(2 * count) >= count
-    return float(cross_val_score(trees, x, is_real, cv=FOLDS, scoring="roc_auc").mean())
+    # On so few rows a second thread gains little, and on a busy machine it costs minutes.
+    with threadpool_limits(1):
+        return float(cross_val_score(trees, x, is_real, cv=FOLDS, scoring="roc_auc").mean())
 
 
 def label_accuracy(rows: Rows, test: Rows, column: int) -> float | None:

@@ -58,6 +58,14 @@ def looks_like_baskets(rows: list[list[str]]) -> bool:
     return len(widths) > 1 and (len(rows[0]) < max(widths) or recurs(rows[:1], rows[1:]))
 
 
+def has_numbered_header(rows: list[list[str]]) -> bool:
+    """Such as "Item 1, Item 2", over rows whose own cells recur."""
+    names = [cell.strip() for cell in rows[0][1:]]
+    numbered = bool(names) and all(name[:1].isalpha() and name[-1:].isdigit() for name in names)
+    widest = len(rows[0]) == max(map(len, rows))
+    return numbered and widest and not recurs(rows[:1], rows[1:]) and recurs(rows[1:2], rows[2:])
+
+
 def starts_with_ids(rows: list[list[str]]) -> bool:
     firsts = {row[0].strip() for row in rows}
     if len(rows) < FEWEST_IDS or len(firsts) < len(rows) or not all(map(str.isdigit, firsts)):
@@ -76,11 +84,9 @@ def read_baskets(grid: Grid, id: str | None = None, labels: Sequence[str] = ()) 
         )
     way = basket_way(grid)
     rows = basket_lines(grid, way, len(leading))
-    numbered_names = all(cell.strip()[-1:].isdigit() and cell[0].isalpha() for cell in rows[0][1:])
-    if len(rows) > 1 and len(rows[0]) > 1 and numbered_names and not looks_like_baskets(rows):
-        if not recurs(rows[:1], rows[1:]) and recurs(rows[1:2], rows[2:]):
-            log.info("Skipped the header of %s.", grid.name)
-            rows = rows[1:]
+    if has_numbered_header(rows):
+        log.info("Skipped the header of %s.", grid.name)
+        rows = rows[1:]
     if not leading and starts_with_ids(rows):
         log.info("Read the first cell of each line as an id.")
         id, leading = "1", ["1"]

@@ -1,7 +1,7 @@
 """Reads sets in any of the four layouts, from a file or from memory."""
 
 import dataclasses
-import logging
+import itertools
 import os
 from collections.abc import Sequence
 from pathlib import Path
@@ -14,13 +14,12 @@ from cddgen.data.cells import as_text, folded, numbered
 from cddgen.data.flags import flag_columns, read_flags
 from cddgen.data.layouts import KINDS, Layout
 from cddgen.data.records import Records, listed_sets, named_sets
-from cddgen.data.sources import Grid, Sheets, open_source
-from cddgen.data.tables import column_name, likely_header, named_header, read_table
+from cddgen.data.sources import DELIMITERS, Delimited, Grid, open_source
+from cddgen.data.tables import column_name, is_blank, likely_header, named_header, read_table
 from cddgen.errors import UserError, unknown
 
 Data = str | os.PathLike[str] | pd.DataFrame | Sequence[Sequence[object]]
 ITEMS = "items"  # A column of this name needs no --items.
-log = logging.getLogger("cddgen")
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -62,18 +61,18 @@ def read_sets(data: Data, reading: Reading) -> Records:
         raise unknown("layout", reading.layout, KINDS)
     source = open_data(data, reading)
     if not isinstance(source, pd.DataFrame) and reading.items is None:
-        if reading.layout in (None, "list", "long") and has_items_column(data, source, reading):
+        if reading.layout in (None, "list", "long") and reading.header and has_items_column(source):
             return read_sets(data, dataclasses.replace(reading, items=ITEMS))
         if reading.layout == "baskets" or (not reading.layout and holds_baskets(source, reading)):
             return baskets.read_baskets(source, reading.id, reading.labels)
     return read_columns(read_table(source, reading.columns, header=reading.header), reading)
 
 
-def has_items_column(data: Data, grid: Grid, reading: Reading) -> bool:
-    if reading.separator and not reading.delimiter and not isinstance(grid, Sheets):
-        grid = dataclasses.replace(grid, ways=(",", "\t", ";", "|"))
-    found = named_header(grid, [ITEMS]) if reading.header else None
-    return found is not None and (found.line == 0 or found.line <= likely_header(grid).line + 2)
+def has_items_column(grid: Grid) -> bool:
+    if isinstance(grid, Delimited):  # Its one way may be a list's separator.
+        grid = dataclasses.replace(grid, ways=(*grid.ways, *DELIMITERS))
+    found = named_header(grid, [ITEMS])
+    return found is not None and found.line <= likely_header(grid).line + 2
 
 
 def holds_baskets(grid: Grid, reading: Reading) -> bool:
@@ -82,11 +81,16 @@ def holds_baskets(grid: Grid, reading: Reading) -> bool:
     if reading.columns:
         return False
     header = likely_header(grid)
-    top = [row for _, row in zip(range(2000), grid.rows(header.way), strict=False)]
-    body = [row for row in top[header.line + 1 :] if len(row) == len(header.names)]
-    if len(body) > len(top) / 2 and is_wide(pd.DataFrame(body, columns=header.names), ()):
+    top = itertools.islice(grid.rows(header.way), header.line + 1, 2000)
+    body = [row for row in top if not is_blank(row)]
+    even = [row for row in body if len(row) == len(header.names)]
+    if len(even) > len(body) / 2 and is_wide(pd.DataFrame(even, columns=header.names), ()):
         return False
-    return baskets.looks_like_baskets(baskets.basket_lines(grid, baskets.basket_way(grid)))
+    try:
+        way = baskets.basket_way(grid)
+    except UserError:
+        return False  # Two separators at once: more likely a table with a list column.
+    return baskets.looks_like_baskets(baskets.basket_lines(grid, way))
 
 
 def is_wide(table: pd.DataFrame, others: Sequence[str]) -> bool:
@@ -191,9 +195,9 @@ def read_like(data: Data, layout: Layout, encoding: str | None = None) -> Record
     named = None if layout.kind in ("wide", "baskets") else layout.items
     source = open_data(data, Reading(items=named, encoding=encoding))
     if layout.kind == "baskets" and not isinstance(source, pd.DataFrame):
-        if not has_items_column(data, source, Reading()):
-            if not isinstance(source, Sheets) and layout.separator in source.text:
-                source = dataclasses.replace(source, ways=(layout.separator,))
+        if isinstance(source, Delimited) and layout.separator in source.text:
+            source = dataclasses.replace(source, ways=(layout.separator,))
+        if not has_items_column(source):
             return baskets.read_baskets(source, layout.id, layout.labels)
     header = layout.header or layout.kind == "baskets"
     table = read_table(source, [name for name in layout.columns if name], header=header)

@@ -34,20 +34,17 @@ class Delimited:
         """A blank line gives no cells. A line of two quotes gives one empty cell."""
         csv.field_size_limit(LONGEST_CELL)
         lines = ("\n" if line.isspace() else line for line in io.StringIO(self.text, newline=None))
-        reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=False)
-        protected = "'" in self.text
+        # Unless strict, a stray quote would swallow the rows after it without a word.
+        reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+        protected, line = "'" in self.text, 1
         try:
             for row in reader:
-                # Only an unclosed quote lets the file's last line break into a cell.
-                if row and row[-1].count("\n") > 1 and self._ends_in(row[-1]):
-                    start = reader.line_num - row[-1].count("\n") + 1
-                    raise csv.Error(f"the quote opened on line {start} is never closed")
                 yield [cell and unprotect(cell) for cell in row] if protected else row
+                line = reader.line_num + 1
         except csv.Error as error:
-            raise UserError(f"Cannot read {self.name}: {error}.") from None
-
-    def _ends_in(self, cell: str) -> bool:
-        return self.text.rstrip().endswith(cell.strip().rpartition("\n")[2] or "\0")
+            raise UserError(
+                f"Cannot read {self.name}: check the quotes on line {line} ({error})."
+            ) from None
 
 
 @dataclasses.dataclass(frozen=True)

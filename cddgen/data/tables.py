@@ -1,4 +1,4 @@
-"""The one table reader: finds the delimiter or sheet, and the header, of a file as people save it."""
+"""The one table reader: finds the delimiter or sheet, and the header, of a user's file."""
 
 import itertools
 import statistics
@@ -29,11 +29,12 @@ def filled(row: list[str]) -> int:
 
 
 def top_rows(grid: Grid) -> dict[str, list[list[str]]]:
-    """The first rows under each delimiter that can read them, or of each sheet."""
-    tops, failures = {}, []
-    for way in grid.ways:
+    """The first rows under each delimiter, as far as it can read them, or of each sheet."""
+    tops: dict[str, list[list[str]]] = {way: [] for way in grid.ways}
+    failures = []
+    for way, rows in tops.items():
         try:
-            tops[way] = list(itertools.islice(grid.rows(way), SEARCHED_ROWS))
+            rows.extend(itertools.islice(grid.rows(way), SEARCHED_ROWS))
         except UserError as error:
             failures.append(error)
     tops = {way: rows for way, rows in tops.items() if not all(map(is_blank, rows))}

@@ -70,7 +70,7 @@ def extremes(names: list[str], real: np.ndarray, made: np.ndarray) -> dict[str, 
 
 
 def pair_extremes(scorer: Scorer, synthetic: Rows, floor: int) -> dict[str, list[tuple]]:
-    """Only pairs that `floor` training rows hold: a rarer pair's share would be a withheld count."""
+    """Only pairs that `floor` training rows hold: a rarer one's share is a withheld count."""
     train, names = scorer.train.sets, scorer.schema.items
     real, made = (
         metrics.cooccurrence(sets.keep(sets.ids < COMMON_ITEMS))[

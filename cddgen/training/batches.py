@@ -14,10 +14,11 @@ from cddgen.data.sets import Sets
 
 # A gather costs about as much as this many multiply-adds of a dense product.
 GATHER_COST = 24
+PADDING = 2**30
 
 
 class Packed(NamedTuple):
-    """A batch as (row, id) pairs. Padding has a row past the last one, which scatters drop."""
+    """A batch as (row, id) pairs. Scatters drop the entries whose row is PADDING."""
 
     rows: Int[Array | np.ndarray, "*steps capacity"]
     ids: Int[Array | np.ndarray, "*steps capacity"]
@@ -55,15 +56,15 @@ def pack(sets: Sets, batch_size: int, room: int) -> Packed:
     batches = Sets(sets.ids, sets.offsets[::batch_size], sets.width)
     fits = batches.places < room
     where = batches.rows[fits], batches.places[fits]
-    rows = np.full((len(batches), room), batch_size, np.int32)
+    rows = np.full((len(batches), room), PADDING, np.int32)
     ids = np.zeros((len(batches), room), np.int32)
     rows[where], ids[where] = sets.rows[fits] % batch_size, sets.ids[fits]
     return Packed(rows=rows, ids=ids)
 
 
-def select(batch: Packed, chosen: Array, batch_size: int) -> Packed:
+def select(batch: Packed, chosen: Array) -> Packed:
     """Turns the entries that are not `chosen` into padding."""
-    return Packed(rows=jnp.where(chosen, batch.rows, batch_size), ids=batch.ids)
+    return Packed(rows=jnp.where(chosen, batch.rows, PADDING), ids=batch.ids)
 
 
 def densify(batch: Packed, batch_size: int, width: int) -> Float[Array, "batch width"]:

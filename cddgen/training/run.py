@@ -52,9 +52,9 @@ class Run:
         cls, directory: Path, config: dict[str, Any], data_digest: str, *, restart: bool = False
     ) -> Self:
         """Begins or resumes a run. Only `restart` gives up one with other data or settings."""
-        if directory.exists() and not (directory / RECORD).exists():
-            if not directory.is_dir() or any(p.name[0] != "." for p in directory.iterdir()):
-                raise UserError(f"{directory} holds something other than a cddgen run.")
+        in_use = directory.is_file() or any(directory.glob("[!.]*"))
+        if in_use and not (directory / RECORD).exists():
+            raise UserError(f"{directory} holds something other than a cddgen run.")
         directory.mkdir(parents=True, exist_ok=True)
         lock = filelock.FileLock(directory / ".lock", blocking=False)
         try:

@@ -125,7 +125,7 @@ MISTAKES = [
     (CLEAN, Reading(items="skills", labels=["skills"]), "only one of"),
     ("job,skills,skills\na,b,c\n", BY_NAME, "More than one column"),
     ("job,skills\nchef,a,b\n", BY_NAME, "Row 2 .* has 3 cells"),
-    ('job,skills\nchef,"a;b\nspy,c\nspy,d\n', BY_NAME, "line 2 is never closed"),
+    ('job,skills\nchef,"a;b\nspy,c\nspy,d\n', BY_NAME, "quotes on line 2"),
     ("a,b\n1,0\n0,1\n1,2\n1,1\n", Reading(), "'b' holds '2' in data row 3"),
     ("n,y,x\n1,p,a\n1,q,b\n", Reading(items="x", id="n", labels=["y"]), "two values of 'y'"),
     ("n,x\n1,a\n1,b\n,c\n", Reading(items="x", id="n"), "row 3 has no 'n'"),

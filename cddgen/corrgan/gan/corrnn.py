@@ -54,7 +54,7 @@ def view_codes(
 ) -> list[Float[Array, "batch width"]]:
     """Enc([x, 0]) and Enc([0, y]), the inner terms of equations 5 and 6."""
     in_y = second_view[t.ids]
-    views = (select(t, chosen, encoder.batch_size) for chosen in (~in_y, in_y))
+    views = (select(t, chosen) for chosen in (~in_y, in_y))
     return [jnp.asarray(encoder.apply({"params": params}, view)) for view in views]
 
 

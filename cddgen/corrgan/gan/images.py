@@ -1,13 +1,15 @@
 """The GAN on binary images, whose two views are their halves."""
 
+import dataclasses
 from pathlib import Path
 
 import jax
 import jax.numpy as jnp
 import numpy as np
-from jaxtyping import Bool, Float
+from jaxtyping import Bool, Float, Int
 from ml_collections import ConfigDict, FrozenConfigDict
 
+from cddgen.corrgan.conditions import one_hot
 from cddgen.corrgan.gan import plan, steps
 from cddgen.corrgan.gan.corrnn import Encoder, view_codes
 from cddgen.corrgan.gan.model import Gan
@@ -26,28 +28,40 @@ def as_sets(images: Images) -> Sets:
 
 
 class ImageTraining:
-    """The views are the top and the bottom half. To `complete`, the bottom half is given."""
+    """The views are the top and the bottom half, or the pixels and the class.
 
-    def __init__(self, config: ConfigDict, images: Images, *, complete: bool) -> None:
-        if complete and (config.size_condition or config.top_size):
-            raise UserError(
-                "A missing half has no known size: turn off size_condition and top_size."
-            )
-        self.config, self.shape, self.pixels = config, images.shape[1:], as_sets(images)
-        top = self.shape[0] // 2 * self.shape[1]
-        self.bottom = np.arange(self.pixels.width) >= top
-        items = top if complete else self.pixels.width
+    The generator is given the class if there are `classes`, the bottom half to `complete`, and
+    otherwise nothing.
+    """
+
+    def __init__(
+        self,
+        config: ConfigDict,
+        images: Images,
+        classes: Int[np.ndarray, " images"] | None = None,
+        *,
+        complete: bool = False,
+    ) -> None:
+        if config.size_condition or config.top_size:
+            raise UserError("Images are rounded: turn off size_condition and top_size.")
+        self.config, self.shape, self.t = config, images.shape[1:], as_sets(images)
+        split = self.shape[0] // 2 * self.shape[1]
+        items = split if complete else self.t.width
+        if classes is not None:
+            split = items
+            self.t = self.t.beside(one_hot(classes[:, None], [classes.max() + 1]))
+        self.second_view = np.arange(self.t.width) >= split
         self.gan = Gan(
             config=FrozenConfigDict(config),
             items=items,
-            conditions=self.pixels.width - items,
-            max_size=int(self.pixels.sizes.max()),
+            conditions=self.t.width - items,
+            max_size=items,
         )
-        self.start = plan.start(self.gan, self.pixels, config.seed)
+        self.start = plan.start(self.gan, self.t, config.seed)
 
     def run(self, workdir: Path) -> None:
-        phases = plan.phases(self.gan, self.pixels, self.bottom, self.config.seed)
-        digest = digest_of(self.pixels.ids, self.pixels.offsets)
+        phases = plan.phases(self.gan, self.t, self.second_view, self.config.seed)
+        digest = digest_of(self.t.ids, self.t.offsets)
         with Run.start(workdir, self.config.to_dict(), digest) as run:
             train(phases, self.start, self.config.seed, run)
 
@@ -55,24 +69,27 @@ class ImageTraining:
         return Run(workdir).restore(self.start, step)[0]
 
     def draw(self, state: steps.State, count: int) -> Images:
-        sizes = np.random.default_rng(self.config.seed).choice(self.pixels.sizes, count)
-        nothing = Sets.from_dense(np.zeros((count, 0), bool))
-        return self._generate(state, nothing, sizes).reshape(count, *self.shape)
+        """If the generator is given a class, the classes take turns."""
+        classes = self.gan.conditions
+        y = np.arange(count)[:, None] % max(classes, 1) == np.arange(classes)
+        return self._generate(state, y).reshape(count, *self.shape)
 
-    def complete(self, state: steps.State, images: Images) -> Images:
-        """Keeps each bottom half and draws a top half for it."""
-        given = images.reshape(len(images), -1)[:, self.bottom]
-        top = self._generate(state, Sets.from_dense(given), np.zeros(len(images), int))
-        return np.hstack([top, given]).reshape(images.shape)
+    def complete(self, state: steps.State, images: Images, noise_scale: float = 1) -> Images:
+        """Keeps each bottom half and draws a top half: with no noise, the typical one."""
+        given = images.reshape(len(images), -1)[:, self.second_view]
+        return np.hstack([self._generate(state, given, noise_scale), given]).reshape(images.shape)
 
-    def _generate(self, state: steps.State, y: Sets, sizes: np.ndarray) -> np.ndarray:
-        key = jax.random.key(self.config.seed)
-        return generate(self.gan, plan.weights(state), key, y, sizes).dense()
+    def _generate(
+        self, state: steps.State, y: Bool[np.ndarray, "images conditions"], noise_scale: float = 1
+    ) -> np.ndarray:
+        key, sizes = jax.random.key(self.config.seed), np.zeros(len(y), int)
+        gan = dataclasses.replace(self.gan, noise_scale=noise_scale)
+        return generate(gan, plan.weights(state), key, Sets.from_dense(y), sizes).dense()
 
     def codes(self, state: steps.State, images: Images) -> list[Float[np.ndarray, "images width"]]:
         """The CorrNN's code of each half alone."""
         sets = as_sets(images)
         batch = jax.tree.map(lambda leaf: leaf[0], pack(sets, len(sets), len(sets.ids)))
         encoder = Encoder(sets.width, self.config.width, len(sets))
-        codes = view_codes(encoder, state.params["encoder"], batch, jnp.asarray(self.bottom))
+        codes = view_codes(encoder, state.params["encoder"], batch, jnp.asarray(self.second_view))
         return [np.asarray(code) for code in codes]

@@ -24,6 +24,7 @@ class Gan:
     items: int
     conditions: int
     max_size: int
+    noise_scale: float = 1.0
 
     @property
     def inputs(self) -> int:
@@ -52,7 +53,7 @@ class Gan:
         sizes = row_sums(t, jnp.asarray(~in_y, jnp.int32), rows)
         if not self.conditions:
             return jnp.zeros((rows, 0)), sizes
-        y = select(t._replace(ids=jnp.maximum(t.ids - self.items, 0)), jnp.asarray(in_y), rows)
+        y = select(t._replace(ids=jnp.maximum(t.ids - self.items, 0)), jnp.asarray(in_y))
         return densify(y, rows, self.conditions), sizes
 
     def condition(
@@ -64,7 +65,7 @@ class Gan:
         return jnp.concatenate([y, exact, jnp.log1p(sizes)[:, None]], axis=-1)
 
     def noise(self, key: PRNGKeyArray, rows: int) -> Float[Array, "batch noise"]:
-        return jax.random.normal(key, (rows, self.config.noise))
+        return self.noise_scale * jax.random.normal(key, (rows, self.config.noise))
 
     def logits(
         self, params: dict, stats: dict, z: Array, condition: Array, *, training: bool

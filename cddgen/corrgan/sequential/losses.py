@@ -33,6 +33,7 @@ class Batch(NamedTuple):
 class Question(NamedTuple):
     """A batch with parts hidden. The rows past the batch's own are the bare ones."""
 
+    batch_rows: int
     shown: Packed
     hidden: Packed
     count: Int[Array, " rows"]
@@ -45,8 +46,8 @@ class Question(NamedTuple):
 def ask(key: PRNGKeyArray, batch: Batch) -> Question:
     items, (columns, rows) = batch.items, batch.labels.shape
     bare, keys = rows // BARE_SHARE, jax.random.split(key, 4)
-    share = jax.random.uniform(keys[0], (rows + 1,))
-    is_shown = jax.random.uniform(keys[1], items.ids.shape) < share[items.rows]
+    share = jax.random.uniform(keys[0], (rows,))
+    is_shown = jax.random.uniform(keys[1], items.ids.shape) < share.at[items.rows].get(mode="clip")
     sizes, counts = (row_sums(items, jnp.int32(x), rows) for x in (items.rows < rows, is_shown))
     is_bare = jnp.arange(rows + bare) >= rows
     size_hidden = jax.random.uniform(keys[2], is_bare.shape) < jnp.where(is_bare, 0.6, SIZE_HIDDEN)
@@ -56,8 +57,9 @@ def ask(key: PRNGKeyArray, batch: Batch) -> Question:
     labels_hidden = (draws[:, :1] < chance[:, None] / 2) | (draws[:, 1:] < chance[:, None] / 2)
     again = jnp.arange(rows + bare) % rows
     return Question(
-        shown=select(items, is_shown, rows),
-        hidden=select(items, ~is_shown, rows),
+        batch_rows=rows,
+        shown=select(items, is_shown),
+        hidden=select(items, ~is_shown),
         count=jnp.where(is_bare, 0, counts[again]),
         size=sizes[again],
         labels=batch.labels.T[again],
@@ -79,12 +81,12 @@ def item_surprise(
 
 
 def head_surprise(
-    logits: list[Float[Array, "rows _"]], question: Question, batch_rows: int
+    logits: list[Float[Array, "rows _"]], question: Question
 ) -> Float[Array, " rows"]:
     """Minus the log-probability of the hidden size and labels. A withheld label costs nothing."""
     size_logits, *label_logits = logits
     sizes, cross_entropy = size_logits.shape[-1], optax.softmax_cross_entropy_with_integer_labels
-    revealed = jnp.arange(len(size_logits)) < batch_rows
+    revealed = jnp.arange(len(size_logits)) < question.batch_rows
     size_logits += revealed[:, None] * reveal_log_odds(question.count, sizes)
     size = jnp.minimum(question.size, sizes - 1)
     total = question.size_hidden * cross_entropy(possible_sizes(size_logits, question.count), size)
@@ -95,36 +97,45 @@ def head_surprise(
     return total
 
 
-def loss(
-    network: Network, params: dict, key: PRNGKeyArray, batch: Batch, correlation_weight: float = 0
-) -> tuple[Float[Array, ""], dict[str, Array]]:
-    rows, question = batch.labels.shape[-1], ask(key, batch)
-    bound = network.bind({"params": params})
-    item_sum = project(question.shown, bound.item_table, rows)
-    common = select(question.shown, question.shown.ids < network.paired, rows)
+def answer(
+    network: Network, params: dict, question: Question
+) -> tuple[Float[Array, "batch items"], list[Float[Array, "rows _"]]]:
+    """The item logits of the batch's own rows, and the head logits of the bare ones too."""
+    bound, rows, shown = network.bind({"params": params}), question.batch_rows, question.shown
     known = Known(
-        item_sum=jnp.pad(item_sum, ((0, len(question.size) - rows), (0, 0))),
-        pair_sum=project(common, bound.pair_table(), rows),
+        item_sum=project(shown, bound.item_table, len(question.size)),
+        pair_sum=project(select(shown, shown.ids < network.paired), bound.pair_table(), rows),
         count=question.count,
         size=jnp.where(question.size_hidden, -1, question.size),
         labels=jnp.where(question.labels_hidden, -1, question.labels),
     )
     code = bound(known)
+    items = bound.item_logits(code[:rows], known._replace(labels=known.labels[:rows]))
+    return items, bound.head_logits(code)
+
+
+def view_correlation(network: Network, params: dict, question: Question) -> Float[Array, ""]:
+    """Equation 8, between the shown items and the labels or, with none, the hidden items."""
+    bound, rows = network.bind({"params": params}), question.batch_rows
+    x, y = (project(part, bound.item_table, rows) for part in (question.shown, question.hidden))
+    if network.label_sizes:
+        y = bound.label_sum(bound.label_table, question.labels[:rows])
+    return correlation(jnp.tanh(x), jnp.tanh(y))
+
+
+def loss(
+    network: Network, params: dict, key: PRNGKeyArray, batch: Batch, correlation_weight: float = 0
+) -> tuple[Float[Array, ""], dict[str, Array]]:
+    question = ask(key, batch)
+    rows, (item_logits, head_logits) = question.batch_rows, answer(network, params, question)
     # The exact likelihood of a set weighs a row by (size + 1) / left, which is noisy; its root
     # is less so. Without a size, equal weights make the odds those of being in the set at all.
     size, left = question.size[:rows], (question.size - question.count)[:rows]
-    weight = jnp.where(
-        question.size_hidden[:rows], 2, jnp.sqrt(2 * (size + 1) / jnp.maximum(left, 1))
-    )
-    logits = bound.item_logits(code[:rows], known._replace(labels=known.labels[:rows]))
-    items = jnp.mean(weight * item_surprise(logits, question))
-    heads = head_surprise(bound.head_logits(code), question, rows).sum() / rows
-    total = items + HEAD_WEIGHT * heads
-    metrics = {"loss": total}
-    if correlation_weight:
-        other = bound.label_sum(bound.label_table, batch.labels.T)
-        if not network.label_sizes:
-            other = project(question.hidden, bound.item_table, rows)
-        metrics["correlation"] = correlation(jnp.tanh(item_sum), jnp.tanh(other))
-        total -= correlation_weight * metrics["correlation"]
-    return total, metrics
+    sized_weight = jnp.sqrt(2 * (size + 1) / jnp.maximum(left, 1))
+    weight = jnp.where(question.size_hidden[:rows], 2, sized_weight)
+    items = jnp.vdot(weight, item_surprise(item_logits, question))
+    total = (items + HEAD_WEIGHT * head_surprise(head_logits, question).sum()) / rows
+    if not correlation_weight:
+        return total, {"loss": total}
+    agreement = view_correlation(network, params, question)
+    return total - correlation_weight * agreement, {"loss": total, "correlation": agreement}

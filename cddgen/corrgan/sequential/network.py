@@ -11,7 +11,7 @@ from ml_collections import ConfigDict
 
 from cddgen.data.schema import Schema
 
-IMPOSSIBLE = -1e9
+IMPOSSIBLE = -1e6  # Not -inf: a row that holds every item would give NaN.
 LABEL_SHORTCUT = 32
 EXACT_COUNTS = 16  # Larger counts are told apart by their logarithm alone.
 

@@ -89,6 +89,7 @@ def plan(config: ConfigDict, schema: Schema, rows: Rows) -> Plan:
     held, taught = (part if len(part) else order for part in (held, taught))
     held_out = batches(np.resize(held, (math.ceil(REVIEWED_ROWS / batch_size), batch_size)))
     chunk_steps = int(np.clip(CHUNK_EPOCHS * len(taught) // batch_size, *CHUNK_STEPS))
+    chunk_steps = min(chunk_steps, math.ceil(config.max_steps / (1 + config.settle)))
     step = functools.partial(steps.step, network, config, count)
     review = functools.partial(steps.review, network, config, held_out=held_out)
 

@@ -15,6 +15,7 @@ from cddgen.training.loop import Metrics
 
 MATRICES = ("expand", "contract")
 RAMP_STEPS = 30
+MOST_DECAY = 10.0  # On a handful of rows, more would overshoot zero.
 
 
 class State(flax.struct.PyTreeNode):
@@ -42,7 +43,7 @@ def optimizer(config: ConfigDict, rows: int) -> optax.GradientTransformation:
     stacked = optax.contrib.MuonDimensionNumbers(reduction_axis=1, output_axis=2)
     return optax.contrib.muon(
         learning_rate=1.0,
-        weight_decay=config.matrix_decay / rows,
+        weight_decay=min(config.matrix_decay / rows, MOST_DECAY),
         consistent_rms=0.2,
         adam_b2=0.99,
         muon_weight_dimension_numbers=lambda params: {

@@ -1,0 +1,57 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import cddgen
+from tests.helpers import coins, item_sets
+
+COLUMNS = ["suggested_items", "suggested_probabilities", "unrecognized_items"]
+
+
+def test_one_person(model):
+    advice = cddgen.suggest(model, given=["Spark", "scala", "juggling"], top=2)
+    assert list(advice) == ["items", *COLUMNS, "suggested_label", "suggested_label_probability"]
+    assert item_sets(advice, "suggested_items") == [{"hadoop", "hive"}]
+    assert advice.unrecognized_items[0] == "juggling"
+    assert advice.suggested_label[0] == "data engineer"
+
+
+@pytest.mark.parametrize("method", ["direct", "generated"])
+def test_advice_follows_the_querys_own_label_or_a_wanted_one(model, method):
+    queries = pd.DataFrame(
+        {"Name": ["a", "b"], "ITEMS": "git", "label": ["designer", "data engineer"]}
+    )
+    own = cddgen.suggest(model, queries, method=method)
+    assert own[list(queries)].equals(queries)
+    designer, engineer = item_sets(own, "suggested_items")
+    assert "figma" in designer - engineer
+    assert "git" not in designer | engineer
+    wanted = cddgen.suggest(model, queries, labels={"label": "designer"}, method=method)
+    assert item_sets(wanted, "suggested_items") == [designer, designer]
+
+
+def test_probabilities_match_how_often_the_item_was_hidden(model, unseen):
+    rng, rows = np.random.default_rng(0), item_sets(unseen)
+    shown = [
+        [i for i in sorted(own) if rng.random() < share]
+        for own, share in zip(rows, rng.random(1000), strict=True)
+    ]
+    advice = cddgen.suggest(model, shown)
+    chances = np.array(advice.suggested_probabilities.str.split(";").tolist(), float)
+    names = advice.suggested_items.str.split(";")
+    hits = np.array([[name in own for name in row] for row, own in zip(names, rows, strict=True)])
+    assert (np.diff(chances) <= 0).all()
+    for band in np.array_split(np.argsort(chances.ravel()), 4):
+        assert chances.ravel()[band].mean() == pytest.approx(hits.ravel()[band].mean(), abs=0.06)
+
+
+def test_a_query_gets_the_same_answer_among_others(model, unseen):
+    among = cddgen.suggest(model, unseen[:300])
+    assert among[299:].reset_index(drop=True).equals(cddgen.suggest(model, unseen[299:300]))
+
+
+def test_queries_in_a_long_table_get_one_row_each():
+    table = pd.DataFrame({"who": [1, 1, 2, 2, 3], "what": ["a", "b", "a", "b", "c"]})
+    advice = cddgen.suggest(coins(table, items="what", id="who"), table[1:], top=5)
+    assert advice[["who", "what"]].to_numpy().tolist() == [[1, "b"], [2, "a;b"], [3, "c"]]
+    assert advice.suggested_items[:2].tolist() == ["a;c", "c"]

@@ -1,0 +1,63 @@
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+import cddgen
+from cddgen.reports.page import GUIDE
+from tests.helpers import coins
+
+MARKUP = "<img src=x onerror=document.title='ran'>"
+
+
+def test_the_page_opens_in_a_browser_and_shows_markup_as_text(profiles, unseen, tmp_path):
+    browser = shutil.which("chromium") or shutil.which("google-chrome")
+    if not browser and not os.environ.get("CI"):
+        pytest.skip("Chromium is not installed")
+    train = profiles.assign(items=profiles["items"] + ";" + MARKUP)
+    page = tmp_path / "report.html"
+    scores = cddgen.evaluate(train, unseen, synthetic=unseen.assign(items="git;new"), out=page)
+    assert scores["synthetic"]["invented_items"] == 1
+
+    flags = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"]
+    flags += ["--disable-background-networking", "--disable-component-update"]
+    flags += ["--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
+    flags += [f"--user-data-dir={tmp_path / 'profile'}", "--dump-dom", page.as_uri()]
+    dom = subprocess.run([browser, *flags], capture_output=True, text=True, timeout=120).stdout
+    assert "<title>Synthetic data report</title>" in dom
+    assert f'<td class="name">&lt;{MARKUP[1:-1]}&gt;</td>' in dom
+    assert [source[:14] for source in re.findall(r'<img src="([^"]*)"', dom)] == [
+        "data:image/png"
+    ] * 4
+    assert "http" not in re.sub(r'base64,[^"]*|http-equiv', "", dom)
+    assert GUIDE.keys() == scores["synthetic"].keys()
+    assert all(title in dom for title, _ in GUIDE.values())
+
+
+def test_the_floors_score_zero_and_about_one(profiles, unseen):
+    assert set(cddgen.evaluate(profiles, unseen, synthetic=profiles)["gap"].values()) == {0}
+    flipped = cddgen.evaluate(profiles, unseen, model=coins(profiles, labels="label"), rows=5000)
+    assert list(flipped["gap"].values()) == pytest.approx([1, 1], abs=0.1)
+
+
+def test_too_few_rows_give_no_gap_rather_than_a_wrong_one(profiles, unseen):
+    report = cddgen.evaluate(profiles, unseen[:2], synthetic=unseen[2:4])
+    assert report["gap"]["detection_auc"] is None
+    json.dumps(report, allow_nan=False)
+
+
+def test_scores_agree_with_the_independent_judge(shared, tmp_path):
+    train, test = (shared / "data" / "sets" / f"skills.{part}.csv" for part in ("train", "test"))
+    cddgen.fit(train, labels="label", preset="independent").write(tmp_path / "s.csv", 10_000)
+    command = [sys.executable, shared / "judge" / "sets.py", train, test, tmp_path / "s.csv"]
+    judged = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
+    ours = cddgen.evaluate(train, test, synthetic=tmp_path / "s.csv")
+    for column in ("synthetic", "real"):
+        assert ours[column].keys() == judged[column].keys()
+        for name, value in judged[column].items():
+            slack = {"abs": 0.015} if name == "detection_auc" else {"rel": 0.01}
+            assert ours[column][name] == pytest.approx(value, **slack), (column, name)
