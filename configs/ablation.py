@@ -25,7 +25,7 @@ LADDER: dict[str, dict[str, Any]] = {
 
 
 def get_config(preset: str = "full") -> ConfigDict:
-    methods, so_far = {}, {}
+    methods, so_far = {}, dict[str, Any]()
     for name, change in LADDER.items():
         so_far |= change
         methods[name] = method("paper", **so_far)

@@ -8,6 +8,8 @@ A method's name says what its generator is given: `_completion` the bottom half,
 digit's class. The paper gives no schedule for MNIST.
 """
 
+from typing import Any
+
 from ml_collections import ConfigDict
 
 from configs.common import Add, method, with_preset
@@ -16,7 +18,7 @@ PUBLISHED = ("medgan", "paper", "paper_completion")
 WARMED = ("warmed", "warmed_by_class", "warmed_completion")
 
 
-def schedule(pretrain: int, adversarial: int, warmup: int, corrnet: int) -> dict[str, int]:
+def schedule(pretrain: int, adversarial: int, warmup: int, corrnet: int) -> dict[str, Any]:
     changes = {"corrnet.pretrain_epochs": corrnet}
     for name in PUBLISHED:
         changes[f"{name}.pretrain_epochs"] = pretrain
@@ -27,7 +29,7 @@ def schedule(pretrain: int, adversarial: int, warmup: int, corrnet: int) -> dict
     return changes
 
 
-PRESETS = {
+PRESETS: dict[str, dict[str, Any]] = {
     "sample": schedule(pretrain=50, adversarial=160, warmup=60, corrnet=100),
     "full": schedule(pretrain=10, adversarial=60, warmup=20, corrnet=30) | {"source": "download"},
     "smoke": schedule(pretrain=1, adversarial=2, warmup=1, corrnet=1) | {"most_images": 200},

@@ -5,6 +5,7 @@ import logging
 from pathlib import Path
 from typing import Any
 
+import jax.numpy as jnp
 import numpy as np
 from ml_collections import ConfigDict
 from sklearn.model_selection import KFold
@@ -106,7 +107,7 @@ class Study:
             return float(np.mean(each))
 
         return {
-            "summed_correlation": float(correlation(left, right)),
+            "summed_correlation": float(correlation(jnp.asarray(left), jnp.asarray(right))),
             "transfer_left_to_right": transfer(left, right),
             "transfer_right_to_left": transfer(right, left),
         }

@@ -118,8 +118,8 @@ def examples(method: str, model: Model, seed: int) -> list[dict[str, str]]:
 
 def run(config: ConfigDict, workdir: Path) -> launch.Results:
     store_data(config, workdir)
-    study, table2, by_epoch = Study(config, workdir), [], {}
-    results = {"real": study.paper_scores(study.test) | study.scorer.floors["real"]}
+    study, table2, by_epoch = Study(config, workdir), [], dict[str, dict[int, float]]()
+    results: launch.Results = {"real": study.paper_scores(study.test) | study.scorer.floors["real"]}
     last = {"real (held out)": study.all_items(study.test)}
     for method in config.methods:
         log.info("Method %s", method)

@@ -1,6 +1,7 @@
 """Draws CorrGAN's Figures 5 and 6."""
 
 from collections.abc import Mapping
+from typing import Any
 
 from matplotlib.figure import Figure
 
@@ -18,7 +19,7 @@ def figure6(by_epoch: Mapping[str, Mapping[int, float]], levels: Mapping[str, fl
     """Methods without epochs, and the held-out rows, are level lines."""
     figure, (panel,) = panels(1, width=7.5, height=3.8)
     for number, (name, level) in enumerate(levels.items()):
-        style = {"label": name, "color": f"C{number}"}
+        style: dict[str, Any] = {"label": name, "color": f"C{number}"}
         if name in by_epoch:
             panel.plot(list(by_epoch[name]), list(by_epoch[name].values()), marker="o", **style)
         else:

@@ -86,11 +86,14 @@ def fit(
         encoding=encoding,
     )
     training = Training(config, read_sets(data, reading))
-    for line in training.summary():
+    digest = None
+    if isinstance(data, str | os.PathLike) and Path(data).is_file():
+        digest = file_digest(Path(data))
+    notes = training.summary()
+    for line in notes:
         log.info(line)
     model = training.run(Path(workdir) if workdir else None, restart=overwrite, progress=progress)
-    if isinstance(data, str | os.PathLike) and Path(data).is_file():
-        model = dataclasses.replace(model, source_digest=file_digest(Path(data)))
+    model = dataclasses.replace(model, notes=notes, source_digest=digest)
     if out is not None:
         model.save(out, overwrite=overwrite)
     return model

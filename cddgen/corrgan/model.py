@@ -37,12 +37,14 @@ class Model:
         config: The resolved settings.
         schema: The layout, items and labels.
         source_digest: The SHA-256 of the training file, by which `write` avoids replacing it.
+        notes: What `fit` read and withheld. They are not saved: they can tell of single rows.
     """
 
     config: ConfigDict = dataclasses.field(repr=False)
     schema: Schema = dataclasses.field(repr=False)
     arrays: dict = dataclasses.field(repr=False)
     source_digest: str | None = None
+    notes: Sequence[str] = ()
 
     def save(self, path: Place, *, overwrite: bool = False) -> None:
         """Writes the model to a folder. An earlier model is replaced only with `overwrite`."""

@@ -89,7 +89,7 @@ def bin_edges(numbers: Float[np.ndarray, " sorted"], floor: int, bins: int) -> l
     for place in np.arange(1, bins) * len(numbers) // bins:
         place = max(place, np.searchsorted(numbers, numbers[below], side="right"))
         if place < len(numbers):
-            low, high = numbers[[max(place - slack, below), min(place + slack, len(numbers) - 1)]]
+            low, high = numbers[max(place - slack, below)], numbers[: place + slack + 1][-1]
             edge = rounded(numbers[place], low, np.nextafter(high, np.inf))
             split = int(np.searchsorted(numbers, edge))
             if min(split - below, len(numbers) - split) >= max(floor, 1):

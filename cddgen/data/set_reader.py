@@ -5,6 +5,7 @@ import itertools
 import os
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -18,7 +19,7 @@ from cddgen.data.sources import DELIMITERS, Delimited, Grid, open_source
 from cddgen.data.tables import column_name, is_blank, likely_header, named_header, read_table
 from cddgen.errors import UserError, unknown
 
-Data = str | os.PathLike[str] | pd.DataFrame | Sequence[Sequence[object]]
+Data: TypeAlias = str | os.PathLike[str] | pd.DataFrame | Sequence[Sequence[object]]
 ITEMS = "items"  # A column of this name needs no --items.
 
 

@@ -5,7 +5,7 @@ import csv
 import itertools
 import json
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import IO
 
@@ -56,7 +56,7 @@ def write_tables(
             write_delimited(tables, stream, delimiter, header, ragged)
 
 
-def cell_rows(table: pd.DataFrame, ragged: bool) -> Iterator[list[object] | tuple[object, ...]]:
+def cell_rows(table: pd.DataFrame, ragged: bool) -> Iterator[Sequence[object]]:
     filled = (c.astype(object).where(c.notna(), None) if c.hasnans else c for _, c in table.items())
     rows = zip(*(column.tolist() for column in filled), strict=True)
     return ([*row[:-1], *row[-1]] for row in rows) if ragged else rows

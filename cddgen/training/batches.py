@@ -8,7 +8,7 @@ from typing import NamedTuple
 import jax
 import jax.numpy as jnp
 import numpy as np
-from jaxtyping import Array, Float, Int
+from jaxtyping import Array, Bool, Float, Int
 
 from cddgen.data.sets import Sets
 
@@ -62,7 +62,7 @@ def pack(sets: Sets, batch_size: int, room: int) -> Packed:
     return Packed(rows=rows, ids=ids)
 
 
-def select(batch: Packed, chosen: Array) -> Packed:
+def select(batch: Packed, chosen: Bool[Array | np.ndarray, " capacity"]) -> Packed:
     """Turns the entries that are not `chosen` into padding."""
     return Packed(rows=jnp.where(chosen, batch.rows, PADDING), ids=batch.ids)
 

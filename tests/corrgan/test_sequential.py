@@ -94,7 +94,7 @@ def test_an_impossible_item_is_never_picked(uniform):
 def test_the_reveal_odds_are_those_of_the_training_questions():
     dense = np.arange(6) < np.tile([2, 5], 10_000)[:, None]
     batch = jax.tree.map(jnp.asarray, losses.Batch(packed(dense), np.zeros((0, len(dense)), int)))
-    shown = np.asarray(losses.ask(jax.random.key(0), batch).count[: len(dense)])
+    shown = np.asarray(losses.ask(jax.random.key(0), batch).held[: len(dense)])
     odds = np.exp(reveal_log_odds(jnp.array([2]), 6)[0]) * math.factorial(2)
     for size in (2, 5):
         one_pair = np.mean(shown[dense.sum(1) == size] == 2) / math.comb(size, 2)

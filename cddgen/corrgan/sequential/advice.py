@@ -28,7 +28,7 @@ def tile_odds(
 ) -> tuple[Float[Array, "rows items"], list[Float[Array, "rows _"]]]:
     bound = network.bind({"params": params})
     known = bound.knowing(held, jnp.pad(labels, ((0, 0), (1, 0)), constant_values=-1))
-    code, count = bound(known), known.count
+    code, count = bound(known), known.held
     sizes = bound.head_logits(code)[0] + reveal_log_odds(count, network.sizes)
     more = jnp.maximum(jnp.arange(network.sizes)[None] - count[:, None], 0)
     lacking = jnp.sum(jax.nn.softmax(possible_sizes(sizes, count)) * more, axis=1, keepdims=True)

@@ -55,7 +55,7 @@ def draw_items(
     bias = jnp.where(given, IMPOSSIBLE, params["item_bias"])
     bound, rows = network.bind({"params": params | {"item_bias": bias}}), jnp.arange(len(heads))
     known = bound.knowing(given[None], heads)
-    left, pair_table = known.size - known.count, bound.pair_table()
+    left, pair_table = known.size - known.held, bound.pair_table()
 
     def add_item(turn: Array, carry: tuple[Known, Array]) -> tuple[Known, Array]:
         now, drawn = carry
@@ -67,7 +67,7 @@ def draw_items(
         after = now._replace(
             item_sum=now.item_sum + bound.item_table[item],
             pair_sum=now.pair_sum + pair_table.at[item].get(mode="fill", fill_value=0),
-            count=now.count + 1,
+            held=now.held + 1,
         )
         return after, drawn
 

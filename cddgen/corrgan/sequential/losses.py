@@ -36,7 +36,7 @@ class Question(NamedTuple):
     batch_rows: int
     shown: Packed
     hidden: Packed
-    count: Int[Array, " rows"]
+    held: Int[Array, " rows"]
     size: Int[Array, " rows"]
     labels: Int[Array, "rows columns"]
     size_hidden: Bool[Array, " rows"]
@@ -60,7 +60,7 @@ def ask(key: PRNGKeyArray, batch: Batch) -> Question:
         batch_rows=rows,
         shown=select(items, is_shown),
         hidden=select(items, ~is_shown),
-        count=jnp.where(is_bare, 0, counts[again]),
+        held=jnp.where(is_bare, 0, counts[again]),
         size=sizes[again],
         labels=batch.labels.T[again],
         size_hidden=size_hidden,
@@ -77,7 +77,7 @@ def item_surprise(
     chosen = row_sums(
         hidden, logits.at[hidden.rows, hidden.ids].get(mode="fill", fill_value=0), rows
     )
-    return (question.size - question.count)[:rows] * jax.nn.logsumexp(logits, axis=-1) - chosen
+    return (question.size - question.held)[:rows] * jax.nn.logsumexp(logits, axis=-1) - chosen
 
 
 def head_surprise(
@@ -87,9 +87,9 @@ def head_surprise(
     size_logits, *label_logits = logits
     sizes, cross_entropy = size_logits.shape[-1], optax.softmax_cross_entropy_with_integer_labels
     revealed = jnp.arange(len(size_logits)) < question.batch_rows
-    size_logits += revealed[:, None] * reveal_log_odds(question.count, sizes)
+    size_logits += revealed[:, None] * reveal_log_odds(question.held, sizes)
     size = jnp.minimum(question.size, sizes - 1)
-    total = question.size_hidden * cross_entropy(possible_sizes(size_logits, question.count), size)
+    total = question.size_hidden * cross_entropy(possible_sizes(size_logits, question.held), size)
     for column, own in enumerate(label_logits):
         label = question.labels[:, column]
         asked = question.labels_hidden[:, column] & (label >= 0)
@@ -105,7 +105,7 @@ def answer(
     known = Known(
         item_sum=project(shown, bound.item_table, len(question.size)),
         pair_sum=project(select(shown, shown.ids < network.paired), bound.pair_table(), rows),
-        count=question.count,
+        held=question.held,
         size=jnp.where(question.size_hidden, -1, question.size),
         labels=jnp.where(question.labels_hidden, -1, question.labels),
     )
@@ -130,7 +130,7 @@ def loss(
     rows, (item_logits, head_logits) = question.batch_rows, answer(network, params, question)
     # The exact likelihood of a set weighs a row by (size + 1) / left, which is noisy; its root
     # is less so. Without a size, equal weights make the odds those of being in the set at all.
-    size, left = question.size[:rows], (question.size - question.count)[:rows]
+    size, left = question.size[:rows], (question.size - question.held)[:rows]
     sized_weight = jnp.sqrt(2 * (size + 1) / jnp.maximum(left, 1))
     weight = jnp.where(question.size_hidden[:rows], 2, sized_weight)
     items = jnp.vdot(weight, item_surprise(item_logits, question))

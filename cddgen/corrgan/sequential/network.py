@@ -17,11 +17,13 @@ EXACT_COUNTS = 16  # Larger counts are told apart by their logarithm alone.
 
 
 class Known(NamedTuple):
-    """What is known of some rows. A size or a label that is not known is -1."""
+    """What is known of some rows, each of which has `held` items so far. A size or a label
+    that is not known is -1.
+    """
 
     item_sum: Float[Array, "rows width"]
     pair_sum: Float[Array, "rows paired"]
-    count: Int[Array, " rows"]
+    held: Int[Array, " rows"]
     size: Int[Array, " rows"]
     labels: Int[Array, "rows columns"]
 
@@ -82,7 +84,7 @@ class Network(nn.Module):
 
     def encode(self, known: Known) -> Float[Array, "rows width"]:
         """Equation 2's Wx + Vy, with what is known of the set's size in place of b."""
-        count, sized = known.count, known.size >= 0
+        count, sized = known.held, known.size >= 0
         size = jnp.maximum(known.size, 0)
         exact = jnp.stack([count, known.size + 1, sized * (size - count + 1)], axis=-1)
         exact = jax.nn.one_hot(jnp.clip(exact, 0, EXACT_COUNTS - 1), EXACT_COUNTS)

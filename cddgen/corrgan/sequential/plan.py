@@ -109,12 +109,12 @@ def plan(config: ConfigDict, schema: Schema, rows: Rows) -> Plan:
         params=params,
         optimizer=jax.jit(steps.optimizer(config, count).init)(params),
         average=jax.tree.map(np.array, params),
-        best_loss=np.float32(np.finfo(np.float32).max),
-        stale_reviews=np.int32(0),
-        settling=np.False_,
-        settle_from=np.int32(0),
-        settle_steps=np.int32(1),
-        steps=np.int32(0),
+        best_loss=jnp.float32(np.finfo(np.float32).max),
+        stale_reviews=jnp.int32(0),
+        settling=jnp.bool_(False),
+        settle_from=jnp.int32(0),
+        settle_steps=jnp.int32(1),
+        steps=jnp.int32(0),
     )
 
     def export(state: steps.State) -> dict:

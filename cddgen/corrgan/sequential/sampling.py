@@ -33,7 +33,7 @@ def head_shares(
     bound = network.bind({"params": params})
     known = bound.knowing(given[None], heads)
     sizes, *labels = bound.head_logits(bound(known))
-    return [jax.nn.softmax(logits) for logits in (possible_sizes(sizes, known.count), *labels)]
+    return [jax.nn.softmax(logits) for logits in (possible_sizes(sizes, known.held), *labels)]
 
 
 def tiles(rows: Int[np.ndarray, " rows"]) -> Int[np.ndarray, "tiles tile"]:

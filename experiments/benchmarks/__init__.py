@@ -1,0 +1,1 @@
+"""Measures the product beside its peers. No test asserts a time."""
