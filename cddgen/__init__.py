@@ -1,33 +1,28 @@
-"""cddgen learns from discrete records: it generates correlated sets and says what a set lacks."""
+"""cddgen learns from discrete records: correlated sets, and vectors for any string."""
 
-import importlib
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from cddgen.errors import UserError
+from cddgen.lazy import on_first_use
 
 if TYPE_CHECKING:
+    from cddgen import words
     from cddgen.corrgan.advice import suggest
     from cddgen.corrgan.fitting import fit
     from cddgen.corrgan.model import Model, load
     from cddgen.reports.evaluation import evaluate
 
-__all__ = ["Model", "UserError", "evaluate", "fit", "load", "suggest"]
+__all__ = ["Model", "UserError", "evaluate", "fit", "load", "suggest", "words"]
 __version__ = "0.1.0"
-
-_HOMES = {
-    "Model": "cddgen.corrgan.model",
-    "load": "cddgen.corrgan.model",
-    "fit": "cddgen.corrgan.fitting",
-    "suggest": "cddgen.corrgan.advice",
-    "evaluate": "cddgen.reports.evaluation",
-}
-
-
-def __getattr__(name: str) -> Any:
-    """Imports on first use, so that `cddgen --help` does not wait for JAX."""
-    if name not in _HOMES:
-        raise AttributeError(f"module 'cddgen' has no attribute {name!r}")
-    return getattr(importlib.import_module(_HOMES[name]), name)
+__getattr__ = on_first_use(
+    __name__,
+    Model="corrgan.model",
+    load="corrgan.model",
+    fit="corrgan.fitting",
+    suggest="corrgan.advice",
+    evaluate="reports.evaluation",
+    words="words",
+)
 
 
 def __dir__() -> list[str]:

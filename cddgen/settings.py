@@ -1,9 +1,10 @@
-"""Overrides of config fields, with errors that name the choices."""
+"""Presets and overrides of config fields, with errors that name the choices."""
 
 import ast
+import dataclasses
 import json
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ml_collections import ConfigDict
@@ -11,12 +12,47 @@ from ml_collections import ConfigDict
 from cddgen.errors import UserError, unknown
 
 
-def flatten(tree: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
-    """Turns nested mappings into one with dotted names."""
+@dataclasses.dataclass(frozen=True)
+class Presets:
+    """A subject's named settings, and the ranges of their fields."""
+
+    named: Mapping[str, Mapping[str, Any]]
+    positive: Sequence[str]
+    fractions: Sequence[str] = ()
+
+    def config(
+        self,
+        preset: str = "default",
+        changes: Mapping[str, Any] | None = None,
+        seed: int | None = None,
+    ) -> ConfigDict:
+        """Returns the locked settings of a preset, with `changes` applied."""
+        if preset not in self.named:
+            raise unknown("preset", preset, self.named)
+        changes = {**(changes or {}), **({} if seed is None else {"seed": seed})}
+        config = override(ConfigDict(self.named[preset]), changes)
+        if config.method != self.named[preset]["method"]:
+            raise UserError(f"The preset sets the method. Choose from: {', '.join(self.named)}.")
+        return self.checked(config)
+
+    def checked(self, config: ConfigDict) -> ConfigDict:
+        for name, value in config.items():
+            parts = value or [0] if isinstance(value, tuple) else [value]
+            if name in self.positive and not all(parts):
+                raise UserError(f"Config field {name!r} must be above 0.")
+            if name in self.fractions and value >= 1:
+                raise UserError(f"Config field {name!r} must be below 1.")
+        if config.seed >= 2**32:
+            raise UserError(f"The seed must be below {2**32}.")
+        return config
+
+
+def flatten(tree: Mapping[str, Any], mark: str = ".", prefix: str = "") -> dict[str, Any]:
+    """Turns nested mappings into one, whose names are paths joined by `mark`."""
     flat: dict[str, Any] = {}
     for name, value in tree.items():
         nested = isinstance(value, Mapping)
-        flat |= flatten(value, f"{prefix}{name}.") if nested else {prefix + name: value}
+        flat |= flatten(value, mark, prefix + name + mark) if nested else {prefix + name: value}
     return flat
 
 

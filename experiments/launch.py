@@ -14,12 +14,11 @@ import pandas as pd
 from ml_collections import ConfigDict
 
 from cddgen.cli.console import console
-from cddgen.corrgan.presets import checked
 from cddgen.data.files import write_text
 from cddgen.errors import UserError, unknown
 from cddgen.settings import differences, from_json, override
 
-EXPERIMENTS = ("mnist_corrgan", "skills_corrgan")
+EXPERIMENTS = ("mnist_corrgan", "skills_corrgan", "word_similarity")
 CONFIGS = Path(__file__).parent.parent / "configs"
 CONFIG, RESULTS = "config.json", "results.json"
 Results = dict[str, dict[str, Any]]
@@ -48,7 +47,7 @@ def parse(
 
 
 def experiment_of(config: ConfigDict) -> ModuleType:
-    """The module whose `run(config, workdir)` and `score(config, workdir, method, step)` apply."""
+    """It has `run(config, workdir)`, `score(config, workdir, method, step)` and `SETTINGS`."""
     if config.experiment not in EXPERIMENTS:
         raise unknown("experiment", config.experiment, EXPERIMENTS)
     return importlib.import_module(f"experiments.{config.experiment}")
@@ -58,7 +57,8 @@ def method_config(config: ConfigDict, method: str) -> ConfigDict:
     sections = [name for name, value in config.items() if isinstance(value, ConfigDict)]
     if method not in sections:
         raise unknown("method", method, sections)
-    return checked(ConfigDict(config[method].to_dict() | {"seed": config.seed}).lock())
+    own = ConfigDict(config[method].to_dict() | {"seed": config.seed}).lock()
+    return experiment_of(config).SETTINGS.checked(own)
 
 
 def saved_config(workdir: Path) -> ConfigDict:

@@ -11,7 +11,7 @@ from ml_collections import ConfigDict
 from sklearn.model_selection import KFold
 from sklearn.svm import LinearSVC
 
-from cddgen.corrgan import metrics
+from cddgen.corrgan import metrics, presets
 from cddgen.corrgan.gan.corrnn import correlation
 from cddgen.corrgan.gan.images import Images, ImageTraining, as_sets
 from cddgen.corrgan.gan.plan import epoch_saves
@@ -23,6 +23,7 @@ from experiments import launch, mnist_figures
 INK = 128  # A pixel this bright or brighter is on.
 HALF = 14
 SHOWN = 20
+SETTINGS = presets.SETTINGS
 log = logging.getLogger("cddgen")
 
 

@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 from ml_collections import ConfigDict
 
-from cddgen.corrgan import metrics
+from cddgen.corrgan import metrics, presets
 from cddgen.corrgan.fitting import Training
 from cddgen.corrgan.gan.plan import epoch_saves
 from cddgen.corrgan.model import Model
@@ -26,6 +26,7 @@ from experiments import launch, made_up, skills_figures
 
 MADE_UP_ROWS = {"train": 1500, "test": 500}
 EXAMPLES_PER_LABEL = 2
+SETTINGS = presets.SETTINGS
 log = logging.getLogger("cddgen")
 
 

@@ -3,7 +3,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
 # A package may import from those before it.
-LAYERS = ["errors", "settings", "data", "training", "corrgan", "reports", "cli"]
+LAYERS = ["errors", "lazy", "settings", "data", "training", "corrgan", "words", "reports", "cli"]
 
 
 def imported(path):

@@ -1,23 +1,24 @@
 """`fit`, `sample`, `evaluate` and `suggest`. Each imports what it needs only when it runs."""
 
 import argparse
+import functools
 import json
-import logging
 import sys
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import cddgen
-
-log = logging.getLogger("cddgen")
-
-
-def assignment(text: str) -> tuple[str, str]:
-    name, equals, value = text.partition("=")
-    if not equals:
-        raise argparse.ArgumentTypeError(f"expected NAME=VALUE, not {text!r}")
-    return name.strip(), value
+from cddgen.cli.options import (
+    A_MODEL,
+    AN_INPUT,
+    Commands,
+    add_encoding,
+    add_training,
+    assignment,
+    command,
+    repeatable,
+    run_training,
+)
 
 
 def mark(text: str) -> str:
@@ -31,9 +32,8 @@ def wanted(pairs: list[tuple[str, str]]) -> dict[str, str]:
     return dict(pairs)
 
 
-def fit(settings: list[tuple[str, str]], **options: Any) -> None:
-    cddgen.fit(settings=dict(settings), **options)
-    log.info("Saved the model in %s.", options["out"])
+def fit(**options: Any) -> None:
+    run_training(cddgen.fit, options)
 
 
 def sample(model: Path, out: Path | None, labels: list[tuple[str, str]], **options: Any) -> None:
@@ -47,11 +47,11 @@ def evaluate(**options: Any) -> None:
 def suggest(
     model: Path, out: Path | None, labels: list[tuple[str, str]], overwrite: bool, **options: Any
 ) -> None:
-    from cddgen.corrgan.model import require_writable
     from cddgen.data.table_writer import write_tables
+    from cddgen.training.saved import require_writable
 
     loaded = cddgen.load(model)
-    require_writable(out, [options["queries"]], loaded.source_digest, overwrite)
+    require_writable(out, [options["queries"]], loaded.source_digests, overwrite)
     advice = cddgen.suggest(loaded, labels=wanted(labels), progress=True, **options)
     if out is None and options["queries"] is None and sys.stdout.isatty():
         print(readable(advice.iloc[0].to_dict(), [label.name for label in loaded.schema.labels]))
@@ -72,22 +72,12 @@ def readable(advice: dict[Any, Any], labels: list[str]) -> str:
     return "\n".join(lines)
 
 
-def add_commands(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
-    def command(run: Callable[..., None], summary: str, replaced: str) -> argparse.ArgumentParser:
-        parser = commands.add_parser(run.__name__, help=summary, description=summary)
-        parser.set_defaults(command=run)
-        parser.add_argument("--overwrite", action="store_true", help=f"replace {replaced}")
-        return parser
-
-    add_fit(command(fit, "Learn a generator from a file of sets.", "an earlier model and its run"))
-    an_input = "an input that --out names"
-    add_sample(command(sample, "Write synthetic rows in the layout that fit read.", an_input))
-    add_evaluate(command(evaluate, "Score synthetic rows against real unseen ones.", an_input))
-    add_suggest(command(suggest, "Suggest labels for a set, and the items it lacks.", an_input))
-
-
-def repeatable(parser: argparse.ArgumentParser, flag: str, summary: str, **options: Any) -> None:
-    parser.add_argument(flag, action="append", default=[], help=f"{summary}; repeatable", **options)
+def add_commands(commands: Commands) -> None:
+    add = functools.partial(command, commands)
+    add_fit(add(fit, "Learn a generator from a file of sets.", A_MODEL))
+    add_sample(add(sample, "Write synthetic rows in the layout that fit read.", AN_INPUT))
+    add_evaluate(add(evaluate, "Score synthetic rows against real unseen ones.", AN_INPUT))
+    add_suggest(add(suggest, "Suggest labels for a set, and the items it lacks.", AN_INPUT))
 
 
 def add_reading(parser: argparse.ArgumentParser) -> None:
@@ -102,10 +92,6 @@ def add_reading(parser: argparse.ArgumentParser) -> None:
     add_encoding(parser)
 
 
-def add_encoding(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--encoding", help="if not UTF-8, UTF-16 or Windows-1252")
-
-
 def add_conditions(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("model", metavar="MODEL", type=Path)
     parser.add_argument("--out", metavar="FILE", type=Path, help="standard output if left out")
@@ -116,16 +102,9 @@ def add_conditions(parser: argparse.ArgumentParser) -> None:
 
 
 def add_fit(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add("data", metavar="DATA", help="CSV, TSV, Parquet, JSON, JSON Lines or Excel")
-    add("--out", metavar="MODEL", required=True, help="the folder to save the model in")
+    parser.add_argument("data", metavar="DATA", help="CSV, TSV, Parquet, JSON, JSON Lines or Excel")
     add_reading(parser)
-    add("--preset", default="default", help="default, paper, medgan, independent or five_fixes")
-    add("--seed", metavar="N", type=int)
-    repeatable(
-        parser, "--set", "a config field", metavar="KEY=VALUE", dest="settings", type=assignment
-    )
-    add("--workdir", metavar="DIR", help="for checkpoints and metrics; MODEL.run if left out")
+    add_training(parser, "default, paper, medgan, independent or five_fixes")
 
 
 def add_sample(parser: argparse.ArgumentParser) -> None:

@@ -2,7 +2,6 @@
 
 import dataclasses
 import logging
-import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -12,17 +11,16 @@ import numpy as np
 from ml_collections import ConfigDict
 
 from cddgen.corrgan.methods import make_plan
-from cddgen.corrgan.model import Model, Place
+from cddgen.corrgan.model import Model
 from cddgen.corrgan.presets import preset_config
 from cddgen.data.cells import numbered
-from cddgen.data.files import file_digest
+from cddgen.data.files import Place, source_digests
 from cddgen.data.labels import UNKNOWN
 from cddgen.data.records import Records
 from cddgen.data.schema import Schema
 from cddgen.data.set_reader import Data, Reading, label_names, read_sets
-from cddgen.errors import UserError
 from cddgen.training import saved
-from cddgen.training.loop import train
+from cddgen.training.loop import train_in
 from cddgen.training.run import Run, digest_of
 
 log = logging.getLogger("cddgen")
@@ -68,13 +66,8 @@ def fit(
         delimiter: What is between the columns of a text file.
         encoding: That of a text file, if not UTF-8, UTF-16 or Windows-1252.
     """
-    config = preset_config(preset, {**(settings or {}), **({} if seed is None else {"seed": seed})})
-    if out is not None:
-        saved.require_room(Path(out), overwrite)
-        model_folder = Path(out).resolve()
-        workdir = workdir or f"{model_folder}.run"
-        if Path(workdir).resolve().is_relative_to(model_folder):
-            raise UserError("The work directory is not safe to share, so keep it out of the model.")
+    config = preset_config(preset, settings, seed)
+    workdir = saved.workdir_for(out, workdir, overwrite)
     reading = Reading(
         items=items,
         id=id,
@@ -86,14 +79,12 @@ def fit(
         encoding=encoding,
     )
     training = Training(config, read_sets(data, reading))
-    digest = None
-    if isinstance(data, str | os.PathLike) and Path(data).is_file():
-        digest = file_digest(Path(data))
+    digests = source_digests(data)
     notes = training.summary()
     for line in notes:
         log.info(line)
-    model = training.run(Path(workdir) if workdir else None, restart=overwrite, progress=progress)
-    model = dataclasses.replace(model, notes=notes, source_digest=digest)
+    model = training.run(workdir, restart=overwrite, progress=progress)
+    model = dataclasses.replace(model, notes=notes, source_digests=digests)
     if out is not None:
         model.save(out, overwrite=overwrite)
     return model
@@ -109,11 +100,8 @@ class Training:
         self.plan = make_plan(config, self.schema, self.rows)
 
     def run(self, workdir: Path | None, *, restart: bool = False, progress: bool = True) -> Model:
-        phases, state, seed = self.plan.phases, self.plan.state, self.config.seed
-        if workdir is None:
-            return self._model(train(phases, state, seed, progress=progress))
-        with Run.start(workdir, self.config.to_dict(), self._digest(), restart=restart) as run:
-            return self._model(train(phases, state, seed, run, progress=progress))
+        phases, state, digest = self.plan.phases, self.plan.state, self._digest()
+        return self._model(train_in(workdir, phases, state, self.config, digest, restart, progress))
 
     def model_at(self, workdir: Path, step: int | None = None) -> Model:
         """The model as it was at a saved step of the run in `workdir`, or at the last."""

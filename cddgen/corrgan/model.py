@@ -2,8 +2,7 @@
 
 import dataclasses
 import functools
-import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +12,7 @@ from tqdm import tqdm
 
 from cddgen.corrgan.methods import BLOCK, Request, Sampler, make_sampler
 from cddgen.data.cells import as_text, find_name
-from cddgen.data.files import require_not_input
+from cddgen.data.files import Place
 from cddgen.data.labels import UNKNOWN
 from cddgen.data.layouts import Layout, Tabulator
 from cddgen.data.records import Records
@@ -25,7 +24,6 @@ from cddgen.training import saved
 
 KIND = "sets"
 WIDE_CELLS = 2**22  # A wide table is dense, so it comes this many cells at a time.
-Place = str | os.PathLike[str]
 Labels = Mapping[str, object] | None
 
 
@@ -36,21 +34,21 @@ class Model:
     Attributes:
         config: The resolved settings.
         schema: The layout, items and labels.
-        source_digest: The SHA-256 of the training file, by which `write` avoids replacing it.
+        source_digests: The SHA-256 of the training file, by which `write` avoids replacing it.
         notes: What `fit` read and withheld. They are not saved: they can tell of single rows.
     """
 
     config: ConfigDict = dataclasses.field(repr=False)
     schema: Schema = dataclasses.field(repr=False)
     arrays: dict = dataclasses.field(repr=False)
-    source_digest: str | None = None
+    source_digests: Sequence[str] = ()
     notes: Sequence[str] = ()
 
     def save(self, path: Place, *, overwrite: bool = False) -> None:
         """Writes the model to a folder. An earlier model is replaced only with `overwrite`."""
         description = {
             "config": self.config.to_dict(),
-            "source_digest": self.source_digest,
+            "source_digests": self.source_digests,
             "schema": dataclasses.asdict(self.schema),
         }
         saved.save(Path(path), KIND, description, self.arrays, overwrite=overwrite)
@@ -86,7 +84,7 @@ class Model:
     ) -> None:
         """Streams the rows of `sample` to a file, or to standard output if `path` is None."""
         out, layout = None if path is None else Path(path), self.schema.layout
-        require_writable(out, (), self.source_digest, overwrite)
+        saved.require_writable(out, (), self.source_digests, overwrite)
         blocks = self.draw(rows, labels=labels, given=given, seed=seed, progress=progress)
         if not holds_lists(out):
             layout = layout.as_text(self.schema.items)
@@ -168,23 +166,8 @@ class Model:
                 next_id += len(part.sets)
 
 
-def require_writable(
-    out: Path | None, inputs: Iterable[object], source_digest: str | None, overwrite: bool
-) -> None:
-    """Refuses to write over a saved model, a training file or one of `inputs`."""
-    if out is None:
-        return
-    if out.is_dir() or (out.name in saved.FILES and saved.is_model(out.parent)):
-        raise UserError(f"{out} is a folder or part of a model. Choose another file.")
-    if not overwrite:
-        require_not_input(out, inputs, source_digest)
-
-
 def load(path: Place) -> Model:
     """Reads a saved model."""
-    description, arrays = saved.load(Path(path), KIND)
-    try:
-        config, schema = from_json(description["config"]), Schema.from_json(description["schema"])
-        return Model(config, schema, arrays, description["source_digest"])
-    except (KeyError, TypeError, AttributeError) as error:
-        raise saved.damaged(Path(path), error) from None
+    with saved.opened(Path(path), KIND) as (about, arrays):
+        config, schema = from_json(about["config"]), Schema.from_json(about["schema"])
+        return Model(config, schema, arrays, about["source_digests"])

@@ -1,12 +1,8 @@
 """The named settings of `fit`. docs/configuration.md explains each field."""
 
-from collections.abc import Mapping
 from typing import Any
 
-from ml_collections import ConfigDict
-
-from cddgen.errors import UserError, unknown
-from cddgen.settings import override
+from cddgen.settings import Presets
 
 SHARED = {"seed": 0, "min_count": 5, "label_bins": 10}
 
@@ -81,24 +77,5 @@ POSITIVE = (
     *("discriminator_widths", "learning_rate", "patience", "max_steps", "settle"),
 )
 FRACTIONS = ("held_out", "tolerance")
-
-
-def preset_config(preset: str = "default", changes: Mapping[str, Any] | None = None) -> ConfigDict:
-    """Returns the locked settings of a preset, with `changes` applied."""
-    if preset not in PRESETS:
-        raise unknown("preset", preset, PRESETS)
-    config = override(ConfigDict(PRESETS[preset]), changes or {})
-    if config.method != PRESETS[preset]["method"]:
-        raise UserError(f"The preset sets the method. Choose from: {', '.join(PRESETS)}.")
-    return checked(config)
-
-
-def checked(config: ConfigDict) -> ConfigDict:
-    for name, value in config.items():
-        if name in POSITIVE and not all(value or [0] if isinstance(value, tuple) else [value]):
-            raise UserError(f"Config field {name!r} must be above 0.")
-        if name in FRACTIONS and value >= 1:
-            raise UserError(f"Config field {name!r} must be below 1.")
-    if config.seed >= 2**32:
-        raise UserError(f"The seed must be below {2**32}.")
-    return config
+SETTINGS = Presets(PRESETS, POSITIVE, FRACTIONS)
+preset_config = SETTINGS.config

@@ -5,10 +5,12 @@ import hashlib
 import os
 import shutil
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from cddgen.errors import UserError
+
+Place = str | os.PathLike[str]
 
 
 @contextlib.contextmanager
@@ -41,12 +43,21 @@ def file_digest(path: Path) -> str:
         return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
-def require_not_input(out: Path, inputs: Iterable[object], digest: str | None = None) -> None:
-    """Refuses an `out` that is one of the paths among `inputs`, or has the content of `digest`."""
+def files_among(inputs: Iterable[object]) -> list[Path]:
+    paths = (Path(path) for path in inputs if isinstance(path, str | os.PathLike))
+    return [path for path in paths if path.is_file()]
+
+
+def source_digests(*inputs: object) -> list[str]:
+    """Kept in a model, so that no output replaces a file that it learnt from."""
+    return [file_digest(path) for path in files_among(inputs)]
+
+
+def require_not_input(out: Path, inputs: Iterable[object], digests: Sequence[str]) -> None:
+    """Refuses an `out` that is one of the paths among `inputs`, or has one of `digests`."""
     if not out.is_file():
         return
-    paths = [Path(path) for path in inputs if isinstance(path, str | os.PathLike)]
-    if any(path.exists() and out.samefile(path) for path in paths):
+    if any(map(out.samefile, files_among(inputs))):
         raise UserError(f"{out} is an input. Choose another file, or give --overwrite.")
-    if digest and file_digest(out) == digest:
+    if digests and file_digest(out) in digests:
         raise UserError(f"{out} is the training data. Choose another file, or give --overwrite.")

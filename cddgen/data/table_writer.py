@@ -4,7 +4,6 @@ import contextlib
 import csv
 import itertools
 import json
-import sys
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import IO
@@ -15,7 +14,7 @@ import pyarrow as pa
 from cddgen.data.cells import protect
 from cddgen.data.files import replacing
 from cddgen.data.sources import EXCEL_TYPES, JSON_TYPES, PARQUET_TYPES
-from cddgen.data.text import file_type, open_file
+from cddgen.data.text import file_type, open_file, writing
 from cddgen.errors import UserError
 
 EXCEL_ROWS, EXCEL_COLUMNS, EXCEL_CELL = 1_048_576, 16_384, 32_767
@@ -39,18 +38,17 @@ def write_tables(
     kind = file_type(path) if path else ".csv"
     delimiter = "\t" if kind in (".tsv", ".tab") else basket_separator or ","
     ragged = basket_separator is not None
-    if path is None:
-        return write_delimited(tables, sys.stdout, delimiter, header, ragged)
     if kind in EXCEL_TYPES[1:]:
         raise UserError(f"Cannot write {kind} files. Use .xlsx, .csv, .tsv, .parquet or .json.")
-    binary = kind in PARQUET_TYPES or kind == ".xlsx"
-    options = {} if binary else {"encoding": "utf-8", "newline": ""}
-    with replacing(path) as draft, open_file(draft, "wb" if binary else "wt", **options) as stream:
-        if kind in PARQUET_TYPES:
-            write_parquet(tables, stream)
-        elif kind == ".xlsx":
-            write_excel(tables, stream, header, ragged)
-        elif kind in JSON_TYPES:
+    if path and (kind in PARQUET_TYPES or kind == ".xlsx"):
+        with replacing(path) as draft, open_file(draft, "wb") as stream:
+            if kind in PARQUET_TYPES:
+                write_parquet(tables, stream)
+            else:
+                write_excel(tables, stream, header, ragged)
+        return
+    with writing(path) as stream:
+        if kind in JSON_TYPES:
             write_json(tables, stream, kind != ".json", ragged)
         else:
             write_delimited(tables, stream, delimiter, header, ragged)

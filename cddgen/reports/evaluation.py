@@ -6,14 +6,15 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from cddgen.corrgan.model import Model, Place, load, require_writable
+from cddgen.corrgan.model import Model, load
 from cddgen.corrgan.presets import SHARED
 from cddgen.corrgan.scores import Scorer, Scores
 from cddgen.data.cells import folded
-from cddgen.data.files import write_text
+from cddgen.data.files import Place, write_text
 from cddgen.data.records import Records
 from cddgen.data.set_reader import Data, Reading, label_names, read_like, read_sets
 from cddgen.errors import UserError
+from cddgen.training.saved import require_writable
 
 log = logging.getLogger("cddgen")
 
@@ -54,7 +55,7 @@ def evaluate(
     """
     if (model is None) == (synthetic is None):
         raise UserError("Give either a model or a synthetic file.")
-    require_writable(None if out is None else Path(out), [train, test, synthetic], None, overwrite)
+    require_writable(None if out is None else Path(out), [train, test, synthetic], (), overwrite)
     model = load(model) if isinstance(model, str | os.PathLike) else model
     reading = Reading(
         items=items,

@@ -4,6 +4,7 @@ import dataclasses
 import functools
 import time
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any
 
 import jax
@@ -11,12 +12,13 @@ import jax.numpy as jnp
 import numpy as np
 from jax.sharding import Mesh, NamedSharding, PartitionSpec
 from jaxtyping import Array, Int, PRNGKeyArray, PyTree
+from ml_collections import ConfigDict
 from tqdm import tqdm
 
 from cddgen.errors import UserError
 from cddgen.training.run import Position, Run
 
-Metrics = dict[str, Array]
+Metrics = dict[str, Any]
 # (key, state, batch, steps taken in this phase) -> (state, metrics)
 Step = Callable[[PRNGKeyArray, Any, Any, Int[Array, ""]], tuple[Any, Metrics]]
 Review = Callable[[Any], tuple[Any, Metrics]]
@@ -31,6 +33,8 @@ class Phase:
     Attributes:
         batches: Maps a chunk's number to its batches, stacked one step a row.
         review: Runs after each chunk. A true `done` among its metrics ends the phase early.
+        begin: Changes the state before the first chunk, on the host.
+        finish: Runs after the last chunk, on the host. A true `stop` skips all later phases.
         keep_every: The checkpoint after each this many chunks is never deleted.
     """
 
@@ -40,6 +44,8 @@ class Phase:
     chunks: int
     chunk_steps: int
     review: Review | None = None
+    begin: Callable[[Any], Any] | None = None
+    finish: Review | None = None
     keep_every: int = 0
 
 
@@ -100,9 +106,12 @@ def train(
         chunk = functools.partial(run_chunk, step, review)
         return jax.jit(chunk, donate_argnums=1, out_shardings=everywhere)
 
-    for number, phase in list(enumerate(phases))[at.phase :]:
+    while at.phase < len(phases):
+        number, phase = at.phase, phases[at.phase]
         key = jax.random.fold_in(jax.random.key(seed), number)
         train_chunk = compiled(phase.step, phase.review)
+        if phase.begin and at.chunk == 0:
+            state = jax.device_put(phase.begin(state), everywhere)
         with progress_bar(phase, at.chunk, progress) as bar:
             upcoming = phase.batches(at.chunk)
             for chunk in range(at.chunk, phase.chunks):
@@ -112,7 +121,11 @@ def train(
                 metrics = {name: float(value) for name, value in pending.items()}
                 done = bool(metrics.pop("done", False)) or chunk + 1 == phase.chunks
                 step = at.step + phase.chunk_steps
-                at = Position(step, number + 1, 0) if done else Position(step, number, chunk + 1)
+                if done and phase.finish:
+                    state, found = phase.finish(state)
+                    metrics |= {name: float(value) for name, value in found.items()}
+                following = len(phases) if metrics.pop("stop", False) else number + 1
+                at = Position(step, following, 0) if done else Position(step, number, chunk + 1)
                 require_finite(metrics, step, run)
                 bar.set_postfix(metrics, refresh=False)
                 bar.update(phase.chunk_steps)
@@ -127,6 +140,22 @@ def train(
                     break
     require_finite({"state": state}, at.step, run)
     return state
+
+
+def train_in(
+    workdir: Path | None,
+    phases: Sequence[Phase],
+    state: PyTree,
+    config: ConfigDict,
+    data_digest: str,
+    restart: bool = False,
+    progress: bool = True,
+) -> PyTree:
+    """Trains as a run in `workdir`, or without writing anything."""
+    if workdir is None:
+        return train(phases, state, config.seed, progress=progress)
+    with Run.start(workdir, config.to_dict(), data_digest, restart=restart) as run:
+        return train(phases, state, config.seed, run, progress=progress)
 
 
 def progress_bar(phase: Phase, chunks_done: int, shown: bool) -> tqdm:

@@ -17,7 +17,7 @@ from cddgen.corrgan.gan.sampling import generate
 from cddgen.data.sets import Sets
 from cddgen.errors import UserError
 from cddgen.training.batches import pack
-from cddgen.training.loop import train
+from cddgen.training.loop import train_in
 from cddgen.training.run import Run, digest_of
 
 Images = Bool[np.ndarray, "images height width"]
@@ -62,8 +62,7 @@ class ImageTraining:
     def run(self, workdir: Path) -> None:
         phases = plan.phases(self.gan, self.t, self.second_view, self.config.seed)
         digest = digest_of(self.t.ids, self.t.offsets)
-        with Run.start(workdir, self.config.to_dict(), digest) as run:
-            train(phases, self.start, self.config.seed, run)
+        train_in(workdir, phases, self.start, self.config, digest)
 
     def state_at(self, workdir: Path, step: int | None = None) -> steps.State:
         return Run(workdir).restore(self.start, step)[0]

@@ -1,0 +1,61 @@
+"""Options that several commands share."""
+
+import argparse
+import logging
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    Commands = argparse._SubParsersAction[argparse.ArgumentParser]
+else:
+    Commands = Any
+
+AN_INPUT = "an input that --out names"
+A_MODEL = "an earlier model and its run"
+log = logging.getLogger("cddgen")
+
+
+def assignment(text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not equals:
+        raise argparse.ArgumentTypeError(f"expected NAME=VALUE, not {text!r}")
+    return name.strip(), value
+
+
+def group(commands: Commands, name: str, summary: str) -> Commands:
+    parser = commands.add_parser(name, help=summary, description=summary)
+    return parser.add_subparsers(required=True, metavar="COMMAND")
+
+
+def command(
+    commands: Commands, run: Callable[..., None], summary: str, replaced: str = ""
+) -> argparse.ArgumentParser:
+    parser = commands.add_parser(run.__name__, help=summary, description=summary)
+    parser.set_defaults(command=run)
+    if replaced:
+        parser.add_argument("--overwrite", action="store_true", help=f"replace {replaced}")
+    return parser
+
+
+def repeatable(parser: argparse.ArgumentParser, flag: str, summary: str, **options: Any) -> None:
+    parser.add_argument(flag, action="append", default=[], help=f"{summary}; repeatable", **options)
+
+
+def add_encoding(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--encoding", help="if not UTF-8, UTF-16 or Windows-1252")
+
+
+def add_training(parser: argparse.ArgumentParser, presets: str) -> None:
+    add = parser.add_argument
+    add("--out", metavar="MODEL", required=True, help="the folder to save the model in")
+    add("--preset", default="default", help=presets)
+    add("--seed", metavar="N", type=int)
+    repeatable(
+        parser, "--set", "a config field", metavar="KEY=VALUE", dest="settings", type=assignment
+    )
+    add("--workdir", metavar="DIR", help="for checkpoints and metrics; MODEL.run if left out")
+
+
+def run_training(train: Callable[..., object], options: dict[str, Any]) -> None:
+    train(**options | {"settings": dict(options["settings"])})
+    log.info("Saved the model in %s.", options["out"])

@@ -1,0 +1,34 @@
+"""How text becomes words."""
+
+import unicodedata
+
+import regex
+
+# These scripts put no spaces between words, so each of their characters is one.
+UNSPACED = r"[\p{Han}\p{Hiragana}]"
+LETTER = rf"[[\p{{L}}\p{{N}}]--{UNSPACED}]"
+RUN = rf"{LETTER}[{LETTER}\p{{M}}]*"
+WORD = rf"{RUN}(?:'{RUN})*(?:(?:\+\+|#)(?!{LETTER}))?"
+EMOJI = r"\p{Extended_Pictographic}|\p{Regional_Indicator}{2}"
+TOKEN = regex.compile(f"{WORD}|{UNSPACED}|{EMOJI}|\n", regex.VERSION1)
+INVISIBLE = regex.compile(r"\p{Default_Ignorable_Code_Point}")
+
+
+def plain(text: str) -> str:
+    if not text.isascii():
+        text = INVISIBLE.sub("", unicodedata.normalize("NFKC", text)).replace("\u2019", "'")
+    return text.casefold()
+
+
+def tokens_by_line(text: str) -> list[str]:
+    """The words of `text`, with a "\\n" for each line end."""
+    return TOKEN.findall(plain(text))
+
+
+def tokenize(text: str) -> list[str]:
+    return tokens_by_line(text.replace("\n", " "))
+
+
+def spelling(text: str) -> str:
+    """One form for all the ways of typing the same words."""
+    return " ".join(tokenize(text))

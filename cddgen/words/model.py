@@ -1,0 +1,155 @@
+"""A trained model of words: saving, loading, vectors and neighbours."""
+
+from __future__ import annotations
+
+import dataclasses
+import functools
+import importlib
+import itertools
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+from ml_collections import ConfigDict
+from tqdm import tqdm
+
+from cddgen.data.files import Place
+from cddgen.data.sets import Sets
+from cddgen.data.text import writing
+from cddgen.data.tokens import tokenize
+from cddgen.errors import UserError
+from cddgen.settings import from_json
+from cddgen.training import saved
+from cddgen.words.tables import Vectors, row_sums, rows_of, unit
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+KIND = "words"
+TILE = 8192
+# Imported when an unseen word comes: only the networks need JAX.
+GUESSERS = {"ngrams": "ngram_guess", "lstm": "network_guess", "cnn": "network_guess"}
+
+
+@dataclasses.dataclass(frozen=True)
+class Model:
+    """What `train` returns and `load` reads.
+
+    Attributes:
+        config: The resolved settings.
+        words: The vocabulary.
+        arrays: `table` has the vocabulary's vectors, and `guesser` the character model.
+        rounds: How many times the character model was fitted.
+        source_digests: Of the training files, by which `write` avoids replacing them.
+    """
+
+    config: ConfigDict = dataclasses.field(repr=False)
+    words: list[str] = dataclasses.field(repr=False)
+    arrays: dict = dataclasses.field(repr=False)
+    rounds: int
+    source_digests: Sequence[str] = ()
+
+    def save(self, path: Place, *, overwrite: bool = False) -> None:
+        """Writes the model to a folder. An earlier model is replaced only with `overwrite`."""
+        description = {
+            "config": self.config.to_dict(),
+            "source_digests": self.source_digests,
+            "rounds": self.rounds,
+            "words": self.words,
+        }
+        saved.save(Path(path), KIND, description, self.arrays, overwrite=overwrite)
+
+    @property
+    def dimensions(self) -> int:
+        return self.arrays["table"]["values"].shape[1]
+
+    @functools.cached_property
+    def _rows(self) -> dict[str, int]:
+        return {word: row for row, word in enumerate(self.words)}
+
+    def word_vectors(self, words: Sequence[str]) -> Vectors:
+        """Takes each string as one word, just as it is."""
+        rows = np.array([self._rows.get(word, -1) for word in words], int)
+        vectors = rows_of(self.arrays["table"], rows)
+        if unseen := [word for word, row in zip(words, rows, strict=True) if row < 0]:
+            vectors[rows < 0] = 0
+            if self.config.method in GUESSERS:
+                guesser = importlib.import_module(f"cddgen.words.{GUESSERS[self.config.method]}")
+                vectors[rows < 0] = guesser.guess(self.config, self.arrays["guesser"], unseen)
+        return vectors
+
+    def vectors(self, strings: Iterable[str] | None = None) -> Vectors:
+        """A row for each string, or for each of `words`. A phrase gets the mean of its words'."""
+        if strings is None:
+            return rows_of(self.arrays["table"], np.arange(len(self.words)))
+        phrases = [
+            self._words_of(text) for text in ([strings] if isinstance(strings, str) else strings)
+        ]
+        tiles = range(0, max(len(phrases), 1), TILE)
+        return np.vstack([self._means(phrases[first : first + TILE]) for first in tiles])
+
+    def _words_of(self, text: str) -> list[str]:
+        if not isinstance(text, str):
+            raise UserError(f"Only strings have vectors, not {text!r:.60}.")
+        words = tokenize(text)
+        return [whole] if (whole := " ".join(words)) in self._rows else words
+
+    def _means(self, phrases: list[list[str]]) -> Vectors:
+        places: dict[str, int] = {}
+        ids = [places.setdefault(word, len(places)) for word in itertools.chain(*phrases)]
+        sizes, vectors = np.array(list(map(len, phrases))), self.word_vectors(list(places))
+        if (sizes == 1).all():  # Single words need no SciPy, and start sooner without it.
+            return vectors[ids]
+        sums = row_sums({"values": vectors}, Sets.from_sizes(np.array(ids), sizes, len(places)))
+        return sums / np.maximum(sizes, 1).astype(np.float32)[:, None]
+
+    @functools.cached_property
+    def _directions(self) -> Vectors:
+        return unit(self.arrays["table"]["values"].astype(np.float32, copy=False))
+
+    def similar(self, string: str, top: int = 10) -> pd.DataFrame:
+        """The vocabulary's nearest other words by cosine, in columns `word` and `similarity`."""
+        import pandas as pd
+
+        if top < 1:
+            raise UserError(f"Ask for one word or more, not {top}.")
+        query = unit(self.vectors([string]))[0]
+        if not query.any():
+            raise UserError(f"{string!r:.60} has no word that this model has a vector for.")
+        cosines, own = self._directions @ query, self._rows.get(" ".join(tokenize(string)))
+        best = np.argpartition(-cosines, min(top, len(cosines) - 1))[: top + 1]
+        best = best[np.lexsort((best, -cosines[best]))]
+        best = best[best != own][:top]
+        similarity = cosines[best].astype(float).round(4)
+        return pd.DataFrame({"word": [self.words[n] for n in best], "similarity": similarity})
+
+    def write(
+        self,
+        path: Place | None,
+        strings: Sequence[str] | None = None,
+        *,
+        overwrite: bool = False,
+        progress: bool = False,
+    ) -> None:
+        """Writes `vectors` in word2vec's text format, to standard output if `path` is None."""
+        from cddgen.data import word2vec
+
+        out, names = (
+            None if path is None else Path(path),
+            self.words if strings is None else strings,
+        )
+        saved.require_writable(out, (), self.source_digests, overwrite)
+        embed = self.word_vectors if strings is None else self.vectors
+        with writing(out) as stream:
+            word2vec.write_header(stream, len(names), self.dimensions)
+            for first in tqdm(range(0, len(names), TILE), delay=2, disable=not progress):
+                part = names[first : first + TILE]
+                word2vec.write_rows(stream, part, embed(part))
+
+
+def load(path: Place) -> Model:
+    """Reads a saved model of words."""
+    with saved.opened(Path(path), KIND) as (about, arrays):
+        config = from_json(about["config"])
+        return Model(config, about["words"], arrays, about["rounds"], about["source_digests"])

@@ -1,0 +1,99 @@
+"""The default's G: a sum of n-gram vectors, trained to mimic W through typos."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+from jaxtyping import Array, Float, Int
+from ml_collections import ConfigDict
+
+from cddgen.training.batches import Packed, capacity, pack, row_sums, shuffled_rows
+from cddgen.words import ngram_guess
+from cddgen.words.mimickers import Lessons, Vectors, chunking
+from cddgen.words.ngrams import commonest, ngram_ids
+from cddgen.words.skipgram import Tables
+from cddgen.words.tables import compressed, unit
+from cddgen.words.typos import mistyped
+
+FEWEST_NGRAM_WORDS = 2
+MOST_REPEATS = 4
+Table = Float[Array | np.ndarray, "ngrams dimensions"]
+
+
+class Batch(NamedTuple):
+    ngrams: Packed
+    rows: Int[Array | np.ndarray, "*steps batch"]
+
+
+def descend(ngrams: Array, table: Array, batch: Batch, rates: Array) -> tuple[Array, Array]:
+    """A sparse step on half the summed squared distance. Also returns the mean distance."""
+    entries, size = batch.ngrams, len(batch.rows)
+    scale = jax.lax.rsqrt(jnp.maximum(row_sums(entries, jnp.ones(len(entries.ids)), size), 1))
+    error = table[batch.rows] - row_sums(entries, ngrams[entries.ids], size) * scale[:, None]
+    pulls = (error * scale[:, None]).at[entries.rows].get(mode="fill", fill_value=0)
+    moved = ngrams.at[entries.ids].add(pulls * rates[:, None], mode="promise_in_bounds")
+    return moved, jnp.sum(error**2) / size
+
+
+class NgramMimicker:
+    def __init__(self, config: ConfigDict, words: Sequence[str]) -> None:
+        self.config, self.words = config, words
+        self.hashes = commonest(words, config.ngram_lengths, config.max_ngrams, FEWEST_NGRAM_WORDS)
+
+    def start(self) -> Table:
+        return np.zeros((len(self.hashes), self.config.dimensions), np.float32)
+
+    def lessons(self, evidence: Int[np.ndarray, " words"]) -> Lessons:
+        """A word comes once more in each epoch for each digit of its count."""
+        config, size = self.config, self.config.mimic_batch
+        repeats = np.ceil(np.log10(evidence + 1)).clip(max=MOST_REPEATS).astype(int)
+        taught = np.repeat(np.arange(len(evidence), dtype=np.int32), repeats)
+        clean = ngram_ids(self.words, config.ngram_lengths, self.hashes).take(taught)
+        room = capacity(clean.sizes + 1, size)
+        # A batch adds up its updates of an n-gram, so those that many words share go slower.
+        hits = np.bincount(clean.ids, 1 / clean.sizes[clean.rows], clean.width) * size / len(taught)
+        damped = jnp.asarray(1 / np.maximum(hits * MOST_REPEATS, 1))
+        chunks, steps = chunking(config.mimic_epochs * math.ceil(len(taught) / size))
+
+        def batches(round_: int, chunk: int) -> Batch:
+            seed = config.seed + (round_ << 32)
+            rows = taught[shuffled_rows(seed, len(taught), size)(chunk * steps, steps)]
+            rng = np.random.default_rng([seed, chunk, 2])
+            words = mistyped([self.words[n] for n in rows.ravel()], config.typo_share, rng)
+            return Batch(
+                pack(ngram_ids(words, config.ngram_lengths, self.hashes), size, room), rows
+            )
+
+        def update(ngrams: Array, table: Array, batch: Batch, done: Array) -> tuple[Array, Array]:
+            rates = config.mimic_rate * (1 - done) * damped[batch.ngrams.ids]
+            return descend(ngrams, table, batch, rates)
+
+        return Lessons(update, batches, chunks, steps)
+
+    def target(self, tables: Tables, evidence: Int[np.ndarray, " words"]) -> Vectors:
+        """Both tables together, without the direction that all words share."""
+        table = np.asarray(tables.contexts) * np.float32(self.config.context_share)
+        table += np.asarray(tables.words)
+        table = unit(table)
+        table -= (evidence > 0).astype("f") @ table / (np.count_nonzero(evidence) + 1)
+        return unit(table)
+
+    def guess(self, state: Table, words: Sequence[str]) -> Vectors:
+        arrays = {"hashes": self.hashes, "table": {"values": state}}
+        return ngram_guess.meanings(self.config, arrays, words)
+
+    def refined(self, state: Table, table: Vectors, evidence: Int[np.ndarray, " words"]) -> Vectors:
+        """The rarer a word, the more its n-grams count."""
+        own = (evidence / (evidence + self.config.trust_count)).astype("f")[:, None]
+        blend = self.guess(state, self.words)
+        blend *= 1 - own
+        blend += own * table
+        return unit(blend)
+
+    def export(self, state: Table, refined: Vectors) -> dict:
+        table = ngram_guess.with_spelling(refined, self.words, self.config.spelling_weight)
+        guesser = {"hashes": self.hashes, "table": compressed(np.asarray(state))}
+        return {"table": compressed(table), "guesser": guesser}

@@ -1,0 +1,32 @@
+"""Tables of vectors as they are stored: whole, or a byte a number with a scale for each row."""
+
+import numpy as np
+from jaxtyping import Float, Int
+
+from cddgen.data.sets import Sets
+
+Vectors = Float[np.ndarray, "rows dimensions"]
+
+
+def unit(vectors: Vectors) -> Vectors:
+    """A zero vector stays zero."""
+    lengths = np.sqrt(np.einsum("rd,rd->r", vectors, vectors))
+    return vectors / np.maximum(lengths, np.float32(1e-12))[:, None]
+
+
+def compressed(vectors: Vectors) -> dict[str, np.ndarray]:
+    scales = np.maximum(np.maximum(vectors.max(axis=1), -vectors.min(axis=1)), 1e-12) / 127
+    values = np.empty(vectors.shape, np.int8)
+    np.rint(vectors / scales[:, None], out=values, casting="unsafe")
+    return {"values": values, "scales": scales}
+
+
+def rows_of(table: dict[str, np.ndarray], rows: Int[np.ndarray, " rows"] | slice) -> Vectors:
+    values = np.asarray(table["values"])[rows]
+    return values * table["scales"][rows, None] if "scales" in table else values
+
+
+def row_sums(table: dict[str, np.ndarray], bags: Sets) -> Vectors:
+    """Adds each bag's rows in their order, so that a sum does not depend on the other bags."""
+    used, ids = np.unique(bags.ids, return_inverse=True)
+    return Sets(ids.astype(np.int32), bags.offsets, len(used)).matrix() @ rows_of(table, used)
