@@ -1,4 +1,4 @@
-"""cddgen learns from discrete records: correlated sets, and vectors for any string."""
+"""cddgen learns from discrete records: correlated sets, any string's vector, and job titles."""
 
 from typing import TYPE_CHECKING
 
@@ -6,13 +6,13 @@ from cddgen.errors import UserError
 from cddgen.lazy import on_first_use
 
 if TYPE_CHECKING:
-    from cddgen import words
+    from cddgen import titles, words
     from cddgen.corrgan.advice import suggest
     from cddgen.corrgan.fitting import fit
     from cddgen.corrgan.model import Model, load
     from cddgen.reports.evaluation import evaluate
 
-__all__ = ["Model", "UserError", "evaluate", "fit", "load", "suggest", "words"]
+__all__ = ["Model", "UserError", "evaluate", "fit", "load", "suggest", "titles", "words"]
 __version__ = "0.1.0"
 __getattr__ = on_first_use(
     __name__,
@@ -21,6 +21,7 @@ __getattr__ = on_first_use(
     fit="corrgan.fitting",
     suggest="corrgan.advice",
     evaluate="reports.evaluation",
+    titles="titles",
     words="words",
 )
 

@@ -3,7 +3,18 @@ from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
 # A package may import from those before it.
-LAYERS = ["errors", "lazy", "settings", "data", "training", "corrgan", "words", "reports", "cli"]
+LAYERS = [
+    "errors",
+    "lazy",
+    "settings",
+    "data",
+    "training",
+    "corrgan",
+    "words",
+    "titles",
+    "reports",
+    "cli",
+]
 
 
 def imported(path):

@@ -24,7 +24,7 @@ def basket_way(grid: Grid) -> str:
         return max(top_rows(grid), key=lambda sheet: len(grid.sheets[sheet]))
     if len(grid.ways) == 1:
         return grid.ways[0]
-    top = grid.text[:1_000_000].splitlines()[: lists.INSPECTED_CELLS]
+    top = [line[:-1] for line in itertools.islice(grid.lines(), lists.INSPECTED_CELLS)]
     lines = [line for line in top if line.strip()]
     if not any(mark in line for line in lines for mark in grid.ways):
         return " " if lists.separator_of(lines) == " " else ","

@@ -95,7 +95,7 @@ def whole_words(pieces: Iterator[str]) -> Iterator[str]:
         coming = reader.submit(next, pieces, None)
         while (piece := coming.result()) is not None:
             coming = reader.submit(next, pieces, None)
-            text = rest + piece
+            text = rest + piece.replace("\r", "\n")
             cut = max(map(text.rfind, " \t\n")) + 1 or len(text) * (len(text) > PIECE)
             yield text[:cut]
             rest = text[cut:]

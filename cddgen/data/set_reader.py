@@ -196,7 +196,9 @@ def read_like(data: Data, layout: Layout, encoding: str | None = None) -> Record
     named = None if layout.kind in ("wide", "baskets") else layout.items
     source = open_data(data, Reading(items=named, encoding=encoding))
     if layout.kind == "baskets" and not isinstance(source, pd.DataFrame):
-        if isinstance(source, Delimited) and layout.separator in source.text:
+        if isinstance(source, Delimited) and any(
+            layout.separator in line for line in source.lines()
+        ):
             source = dataclasses.replace(source, ways=(layout.separator,))
         if not has_items_column(source):
             return baskets.read_baskets(source, layout.id, layout.labels)

@@ -15,7 +15,10 @@ if TYPE_CHECKING:
 
 @dataclasses.dataclass(frozen=True)
 class Sets:
-    """Row `r` holds `ids[offsets[r]:offsets[r + 1]]`: distinct numbers below `width`."""
+    """Row `r` holds `ids[offsets[r]:offsets[r + 1]]`: numbers below `width`.
+
+    They are distinct in a set. A bag of words or n-grams may repeat them.
+    """
 
     ids: Int[np.ndarray, " entries"]
     offsets: Int[np.ndarray, " rows_plus_one"]
@@ -42,6 +45,13 @@ class Sets:
         """Slots that hold `width` or more are empty."""
         filled = padded < width
         return cls.from_sizes(padded[filled], filled.sum(axis=1), width)
+
+    @classmethod
+    def numbering(cls, bags: Sequence[Sequence[str]]) -> tuple[Sets, list[str]]:
+        """The bags, in order and with repeats, as places in a list of their distinct strings."""
+        places: dict[str, int] = {}
+        ids = [places.setdefault(string, len(places)) for bag in bags for string in bag]
+        return cls.from_sizes(np.array(ids), np.array(list(map(len, bags))), len(places)), [*places]
 
     @classmethod
     def stack(cls, parts: Sequence[Sets]) -> Sets:

@@ -3,44 +3,56 @@
 import csv
 import dataclasses
 import io
+import itertools
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import pandas as pd
 
 from cddgen.data.cells import as_text, unprotect
-from cddgen.data.text import file_type, read_bytes, read_text
+from cddgen.data.text import PIECE, file_type, lines_of, read_bytes, read_text, stream_text
 from cddgen.errors import UserError
 
 DELIMITERS = (",", "\t", ";", "|")
 EXCEL_TYPES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 JSON_TYPES = (".json", ".jsonl", ".ndjson")
 PARQUET_TYPES = (".parquet", ".pq")
-EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*(\r\n|\r|\n)')
+EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*\n')
 LONGEST_CELL = 2**24
 
 
 @dataclasses.dataclass(frozen=True)
 class Delimited:
-    """Text whose delimiter is one of `ways`."""
+    """Text whose delimiter is one of `ways`. Each call of `lines` starts again from its top."""
 
     name: str
-    text: str
+    lines: Callable[[], Iterator[str]]
     ways: tuple[str, ...]
+    keep_spaces: bool = False
 
     def rows(self, delimiter: str) -> Iterator[list[str]]:
         """A blank line gives no cells. A line of two quotes gives one empty cell."""
         csv.field_size_limit(LONGEST_CELL)
-        lines = ("\n" if line.isspace() else line for line in io.StringIO(self.text, newline=None))
+        protected, line = False, 1
+
+        def watched(text: str) -> str:
+            nonlocal protected
+            protected = protected or "'" in text
+            return "\n" if text.isspace() and not self.keep_spaces else text
+
         # Unless strict, a stray quote would swallow the rows after it without a word.
-        reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
-        protected, line = "'" in self.text, 1
+        reader = csv.reader(
+            map(watched, self.lines()),
+            delimiter=delimiter,
+            skipinitialspace=not self.keep_spaces,
+            strict=True,
+        )
         try:
             for row in reader:
                 yield [cell and unprotect(cell) for cell in row] if protected else row
-                line = reader.line_num + 1
+                protected, line = False, reader.line_num + 1
         except csv.Error as error:
             raise UserError(
                 f"Cannot read {self.name}: check the quotes on line {line} ({error})."
@@ -66,8 +78,9 @@ Grid = Delimited | Sheets
 
 
 def open_source(
-    path: Path, delimiter: str | None = None, encoding: str | None = None
+    path: Path, delimiter: str | None = None, encoding: str | None = None, *, stream: bool = False
 ) -> Grid | pd.DataFrame:
+    """With `stream`, delimited text is read from the file again and again, and never held."""
     kind = file_type(path)
     if kind in JSON_TYPES:
         return open_json(path, read_text(path, encoding))
@@ -77,14 +90,23 @@ def open_source(
             return pd.read_parquet(data) if kind in PARQUET_TYPES else open_excel(path, data)
         except Exception as error:  # The two readers share no narrower class.
             raise UserError(f"Cannot read {path} as a {kind} file: {error}") from None
-    text = read_text(path, encoding)
-    if hint := EXCEL_HINT.match(text):
-        text, delimiter = text[hint.end() :], delimiter or hint[1]
+    text = None if stream and path.is_file() else read_text(path, encoding)
+
+    def lines(skipped: int = 0) -> Iterator[str]:
+        if text is None:
+            return itertools.islice(lines_of(stream_text(path, encoding)), skipped, None)
+        pieces = (text[first : first + PIECE] for first in range(0, len(text), PIECE))
+        return itertools.islice(lines_of(pieces), skipped, None)
+
+    first = next(lines(), "")
+    if hint := EXCEL_HINT.match(first):
+        delimiter = delimiter or hint[1]
     if delimiter and len(delimiter) != 1:
         raise UserError(f"The delimiter of {path} must be one character, not {delimiter!r}.")
-    if text.startswith("```"):
+    if first.startswith("```"):
         raise UserError(f"{path} starts with a Markdown code fence. Delete the ``` lines.")
-    return Delimited(str(path), text, (delimiter,) if delimiter else DELIMITERS)
+    ways = (delimiter,) if delimiter else DELIMITERS
+    return Delimited(str(path), lambda: lines(bool(hint)), ways)
 
 
 def open_excel(path: Path, data: io.BytesIO) -> Sheets:

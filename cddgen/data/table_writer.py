@@ -81,9 +81,19 @@ def write_delimited(
         writer.writerows(row or [""] for row in cell_rows(safe, ragged))
 
 
+def distinctly_named(table: pd.DataFrame) -> pd.DataFrame:
+    """JSON and Parquet cannot hold two columns of one name, so the later ones get underscores."""
+    names: list[str] = []
+    for name in table.columns:
+        while name in names:
+            name += "_"
+        names.append(name)
+    return table.set_axis(names, axis=1)
+
+
 def write_json(tables: Iterable[pd.DataFrame], stream: IO[str], lines: bool, ragged: bool) -> None:
     before = "" if lines else "[\n"
-    for table in tables:
+    for table in map(distinctly_named, tables):
         for row in cell_rows(table, ragged):
             record = row if ragged else dict(zip(table.columns, row, strict=True))
             stream.write(before + json.dumps(record, ensure_ascii=False, default=plain))
@@ -100,7 +110,7 @@ def write_parquet(tables: Iterable[pd.DataFrame], stream: IO[bytes]) -> None:
 
     with contextlib.ExitStack() as stack:
         writer = None
-        for table in tables:
+        for table in map(distinctly_named, tables):
             part = pa.Table.from_pandas(table, preserve_index=False)
             writer = writer or stack.enter_context(parquet.ParquetWriter(stream, part.schema))
             writer.write_table(part.cast(writer.schema))

@@ -2,7 +2,7 @@
 
 import itertools
 import statistics
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import pandas as pd
@@ -95,9 +95,9 @@ def read_table(
     return table
 
 
-def table_under(grid: Grid, header: Header) -> pd.DataFrame:
-    names, rows = [tidy(name) for name in header.names], []
-    width = len(names)
+def rows_under(grid: Grid, header: Header, *, keep_gaps: bool = False) -> Iterator[list[str]]:
+    """Rows as wide as the header. With `keep_gaps`, a lone column's blank lines are empty cells."""
+    width, gaps = len(header.names), []
     for line, row in itertools.islice(enumerate(grid.rows(header.way), 1), header.line + 1, None):
         if len(row) > width and not is_blank(row[width:]):
             if width > 1 or not isinstance(grid, Delimited):
@@ -107,8 +107,16 @@ def table_under(grid: Grid, header: Header) -> pd.DataFrame:
                 )
             row = [header.way.join(row)]  # A lone list column needs no quotes.
         if not is_blank(row) or (width == 1 and row == [""]):
-            rows.append(row if len(row) == width else (row + [""] * width)[:width])
-    table = pd.DataFrame(rows, columns=names, dtype=object)
+            yield from gaps
+            gaps.clear()
+            yield row if len(row) == width else (row + [""] * width)[:width]
+        elif keep_gaps and width == 1:
+            gaps.append(row[:1] or [""])
+
+
+def table_under(grid: Grid, header: Header) -> pd.DataFrame:
+    names = [tidy(name) for name in header.names]
+    table = pd.DataFrame(list(rows_under(grid, header)), columns=names, dtype=object)
     used = [bool(name) or not is_blank(table.iloc[:, n].tolist()) for n, name in enumerate(names)]
     return table.loc[:, used]
 

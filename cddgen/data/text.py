@@ -1,13 +1,14 @@
 """A file's bytes and text, compressed or not."""
 
 import bz2
+import codecs
 import contextlib
 import gzip
 import io
 import lzma
 import sys
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import IO, Any
 
@@ -24,7 +25,7 @@ OPENERS: dict[str, Callable[..., IO[Any] | gzip.GzipFile]] = {
 # Left to choose among all code pages, the detector takes Western text for Baltic or Czech.
 ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 MAX_BYTES = 2**31
-HEAD_BYTES = 2**22
+LONGEST_LINE = 2**26
 PIECE = 2**21
 
 
@@ -38,12 +39,10 @@ def file_type(path: Path) -> str:
 
 
 @contextlib.contextmanager
-def reading(path: Path, mode: str = "rb", **options: Any) -> Iterator[IO[Any]]:
+def reading(path: Path) -> Iterator[IO[bytes]]:
     try:
-        with open_file(path, mode, **options) as stream:
+        with open_file(path, "rb") as stream:
             yield stream
-    except UnicodeError:
-        raise not_text(path, options["encoding"]) from None
     except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
         raise UserError(f"Cannot read {path}: {getattr(error, 'strerror', '') or error}.") from None
 
@@ -89,18 +88,40 @@ def read_text(path: Path, encoding: str | None = None) -> str:
     return str(decoding(path, read_bytes(path), encoding))
 
 
-def read_lines(path: Path, encoding: str | None = None) -> list[str]:
-    return [line.rstrip("\n") for line in io.StringIO(read_text(path, encoding), newline=None)]
-
-
 def stream_text(path: Path, encoding: str | None = None) -> Iterator[str]:
-    """The text of a file of any size, in pieces, with plain line ends. Its head sets the encoding."""
-    if path.exists() and not path.is_file():
-        raise UserError(f"{path} is not a file.")
+    """The text of a file of any size, in pieces. The first that is not ASCII sets the encoding."""
+    decoder = None
     with reading(path) as stream:
-        head = stream.read(HEAD_BYTES)
-    if len(head) == HEAD_BYTES:  # It may end within a character.
-        head = head[: next((n for n in range(len(head) - 4, 0, -4) if head[n] < 0x80), None)]
-    with reading(path, "rt", encoding=decoding(path, head, encoding).encoding) as stream:
-        yield stream.read(PIECE).removeprefix("\ufeff")
-        yield from iter(lambda: stream.read(PIECE), "")
+        try:
+            while data := stream.read(PIECE):
+                if decoder:
+                    yield decoder.decode(data)
+                elif data.isascii() and b"\0" not in data:
+                    yield data.decode()
+                else:
+                    data += stream.read(PIECE)
+                    cuts = range(len(data) // 4 * 4 - 4, PIECE, -4)  # Between two characters.
+                    head = data[: next((n for n in cuts if data[n] < 0x80), None)]
+                    encoding = decoding(path, head, encoding).encoding
+                    decoder = codecs.getincrementaldecoder(encoding)()
+                    yield decoder.decode(data).removeprefix("\ufeff")
+            yield decoder.decode(b"", final=True) if decoder else ""
+        except UnicodeError:
+            raise not_text(path, encoding) from None
+
+
+def lines_of(pieces: Iterable[str]) -> Iterator[str]:
+    """Whatever a line ended in, it ends in "\\n"."""
+    rest = ""
+    for piece in pieces:
+        text = rest + piece
+        cut = max(text.rfind("\n"), text.rfind("\r", 0, -1)) + 1
+        yield from io.StringIO(text[:cut], newline=None)
+        if len(rest := text[cut:]) > LONGEST_LINE:
+            raise UserError(f"A line is longer than the limit of {LONGEST_LINE:,} characters.")
+    if rest:
+        yield rest.removesuffix("\r") + "\n"
+
+
+def read_lines(path: Path, encoding: str | None = None) -> list[str]:
+    return [line[:-1] for line in lines_of([read_text(path, encoding)])]

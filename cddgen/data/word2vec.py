@@ -2,7 +2,7 @@
 
 import itertools
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import IO
 
@@ -11,11 +11,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from jaxtyping import Float
 
-from cddgen.data.text import file_type, reading, stream_text
+from cddgen.data.text import file_type, lines_of, reading, stream_text
 from cddgen.errors import UserError
 
 MOST_DIMENSIONS = 4096
-LONGEST_LINE = 2**20
+LONGEST_NAME = 2**16
 Row = tuple[str, Float[np.ndarray, " dimensions"]]
 
 
@@ -32,18 +32,9 @@ def write_rows(stream: IO[str], names: Sequence[str], vectors: Float[np.ndarray,
     stream.writelines(f"{name} {text}\n" for name, text in zip(safe, texts, strict=True))
 
 
-def lines_of(pieces: Iterable[str]) -> Iterator[str]:
-    rest = ""
-    for piece in itertools.chain(pieces, "\n"):
-        *lines, rest = (rest + piece).split("\n")
-        if len(rest) > LONGEST_LINE:
-            raise ValueError("a line is too long")
-        yield from filter(str.strip, lines)
-
-
 def text_rows(path: Path, encoding: str | None) -> Iterator[Row]:
     """The header may be missing, as in GloVe's files."""
-    lines = lines_of(stream_text(path, encoding))
+    lines: Iterator[str] = filter(str.strip, lines_of(stream_text(path, encoding)))
     first = next(lines, "")
     cells, promised = first.split(), None
     if len(cells) == 2 and all(map(str.isdigit, cells)):
@@ -65,10 +56,10 @@ def text_rows(path: Path, encoding: str | None) -> Iterator[Row]:
 
 def binary_rows(path: Path) -> Iterator[Row]:
     with reading(path) as stream:
-        rows, dimensions = map(int, stream.readline(LONGEST_LINE).split())
+        rows, dimensions = map(int, stream.readline(LONGEST_NAME).split())
         require_size(dimensions)
         for _ in range(rows):
-            letters = itertools.islice(iter(lambda: stream.read(1), b" "), LONGEST_LINE)
+            letters = itertools.islice(iter(lambda: stream.read(1), b" "), LONGEST_NAME)
             name = b"".join(letters).decode(errors="replace").strip()
             yield name, np.frombuffer(stream.read(4 * dimensions), "<f4", dimensions)
 

@@ -45,6 +45,12 @@ def shuffled_rows(seed: int, count: int, batch_size: int) -> Callable[[int, int]
     return rows
 
 
+def chunking(steps: int, longest: int = 200) -> tuple[int, int]:
+    """The number of equal chunks that hold `steps` or a few more, and their length."""
+    chunks = math.ceil(steps / longest)
+    return chunks, math.ceil(steps / chunks)
+
+
 def capacity(sizes: Int[np.ndarray, " rows"], batch_size: int) -> int:
     """Room for the entries of a batch: six standard deviations, and then the longest row."""
     likely = batch_size * sizes.mean() + 6 * math.sqrt(batch_size) * sizes.std() + sizes.max()

@@ -9,7 +9,6 @@ from jaxtyping import Array, Float, Int, PyTree
 from cddgen.words.skipgram import Tables
 
 Vectors = Float[np.ndarray, "words dimensions"]
-LONGEST_CHUNK = 200
 
 
 class Lessons(NamedTuple):
@@ -45,9 +44,3 @@ class Mimicker(Protocol):
     def export(self, state: PyTree, refined: Vectors) -> dict:
         """The arrays of a saved model."""
         ...
-
-
-def chunking(steps: int) -> tuple[int, int]:
-    """The number of chunks that hold `steps` or a few more, and their length."""
-    chunks = -(-steps // LONGEST_CHUNK)
-    return chunks, -(-steps // chunks)

@@ -5,7 +5,6 @@ from __future__ import annotations
 import dataclasses
 import functools
 import importlib
-import itertools
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -96,13 +95,11 @@ class Model:
         return [whole] if (whole := " ".join(words)) in self._rows else words
 
     def _means(self, phrases: list[list[str]]) -> Vectors:
-        places: dict[str, int] = {}
-        ids = [places.setdefault(word, len(places)) for word in itertools.chain(*phrases)]
-        sizes, vectors = np.array(list(map(len, phrases))), self.word_vectors(list(places))
-        if (sizes == 1).all():  # Single words need no SciPy, and start sooner without it.
-            return vectors[ids]
-        sums = row_sums({"values": vectors}, Sets.from_sizes(np.array(ids), sizes, len(places)))
-        return sums / np.maximum(sizes, 1).astype(np.float32)[:, None]
+        bags, distinct = Sets.numbering(phrases)
+        vectors = self.word_vectors(distinct)
+        if (bags.sizes == 1).all():  # Single words need no SciPy, and start sooner without it.
+            return vectors[bags.ids]
+        return row_sums({"values": vectors}, bags) / np.maximum(bags.sizes, 1).astype("f")[:, None]
 
     @functools.cached_property
     def _directions(self) -> Vectors:

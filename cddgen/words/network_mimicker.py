@@ -11,10 +11,10 @@ import optax
 from jaxtyping import Array, Float, Int
 from ml_collections import ConfigDict
 
-from cddgen.training.batches import shuffled_rows
+from cddgen.training.batches import chunking, shuffled_rows
 from cddgen.words import network_guess
 from cddgen.words.characters import FIRST_LETTER, alphabet_of, buckets
-from cddgen.words.mimickers import Lessons, Vectors, chunking
+from cddgen.words.mimickers import Lessons, Vectors
 from cddgen.words.networks import Gwr, Mimick, network_for
 from cddgen.words.skipgram import Tables
 

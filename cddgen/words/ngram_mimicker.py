@@ -10,9 +10,9 @@ import numpy as np
 from jaxtyping import Array, Float, Int
 from ml_collections import ConfigDict
 
-from cddgen.training.batches import Packed, capacity, pack, row_sums, shuffled_rows
+from cddgen.training.batches import Packed, capacity, chunking, pack, row_sums, shuffled_rows
 from cddgen.words import ngram_guess
-from cddgen.words.mimickers import Lessons, Vectors, chunking
+from cddgen.words.mimickers import Lessons, Vectors
 from cddgen.words.ngrams import commonest, ngram_ids
 from cddgen.words.skipgram import Tables
 from cddgen.words.tables import compressed, unit

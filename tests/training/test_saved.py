@@ -14,6 +14,11 @@ def path(tmp_path):
     return tmp_path / "m"
 
 
+def load(path, kind):
+    with saved.opened(path, kind) as parts:
+        return parts
+
+
 def rewrite(path, **changes):
     description = json.loads((path / "model.json").read_bytes())
     (path / "model.json").write_text(json.dumps(description | changes))
@@ -22,10 +27,10 @@ def rewrite(path, **changes):
 def test_a_model_is_replaced_only_when_asked(path):
     with pytest.raises(UserError, match="--overwrite"):
         saved.save(path, "sets", {}, {})
-    description, arrays = saved.load(path, "sets")
+    description, arrays = load(path, "sets")
     assert (description["note"], arrays["a"]["b"].tolist()) == ("é", [0, 1, 2])
     saved.save(path, "sets", {}, {"c": np.ones(1)}, overwrite=True)
-    assert list(saved.load(path, "sets")[1]) == ["c"]
+    assert list(load(path, "sets")[1]) == ["c"]
 
 
 def test_a_folder_of_other_files_is_never_replaced(path):
@@ -35,17 +40,17 @@ def test_a_folder_of_other_files_is_never_replaced(path):
 
 def test_each_fault_has_its_message(path):
     with pytest.raises(UserError, match="a sets model, not a words model"):
-        saved.load(path, "words")
+        load(path, "words")
     (path / "arrays.npz").write_bytes(b"cut")
     with pytest.raises(UserError, match="damaged"):
-        saved.load(path, "sets")
+        load(path, "sets")
     rewrite(path, format_version=saved.FORMAT_VERSION + 1)
     with pytest.raises(UserError, match="newer format"):
-        saved.load(path, "sets")
+        load(path, "sets")
 
 
 def test_a_pickle_is_not_loaded(path):
     np.savez(path / "arrays.npz", a=np.array([{}], object))
     rewrite(path, arrays_sha256=hashlib.sha256((path / "arrays.npz").read_bytes()).hexdigest())
     with pytest.raises(UserError, match="allow_pickle"):
-        saved.load(path, "sets")
+        load(path, "sets")

@@ -1,0 +1,72 @@
+"""`titles train`, `normalize` and `convert`."""
+
+import argparse
+from pathlib import Path
+from typing import Any
+
+import cddgen
+from cddgen.cli import options as shared
+
+
+def train(**options: Any) -> None:
+    shared.run_training(cddgen.titles.train, options)
+
+
+def normalize(
+    model: Path, data: Any, titles: list[str], out: Path | None, overwrite: bool, **options: Any
+) -> None:
+    from cddgen.data.table_writer import write_tables
+    from cddgen.training.saved import require_writable
+
+    if (data is None) == (not titles):
+        raise cddgen.UserError("Give either a FILE or --title.")
+    loaded = cddgen.titles.load(model)
+    require_writable(out, [data, options["corrections"]], loaded.source_digests, overwrite)
+    write_tables(loaded.batches(data or titles, progress=True, **options), out)
+
+
+def convert(out: Path | None, overwrite: bool, **options: Any) -> None:
+    from cddgen.data.table_writer import write_tables
+    from cddgen.titles.crosswalk import converted_parts
+    from cddgen.training.saved import require_writable
+
+    require_writable(out, [options["data"], options["crosswalk"]], (), overwrite)
+    write_tables(converted_parts(**options), out)
+
+
+def add_files(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--out", metavar="FILE", type=Path, help="standard output if left out")
+    shared.add_encoding(parser)
+
+
+def add_commands(parent: shared.Commands) -> None:
+    commands = shared.group(parent, "titles", "Normalize job titles to O*NET, ESCO or your codes.")
+
+    parser = shared.command(commands, train, "Learn a taxonomy.", shared.A_MODEL)
+    add = parser.add_argument
+    add("--taxonomy", required=True, help="O*NET's folder or zip, 'onet', ESCO's CSV or a table")
+    add("--postings", metavar="FILE", help="a table of title and description")
+    add("--corrections", metavar="FILE", help="a table of title and code")
+    add("--words", metavar="MODEL", help="a model of words to draw on")
+    shared.add_training(parser, "default, mimick, mimick_im, gwr or gwr_im")
+    shared.add_encoding(parser)
+
+    parser = shared.command(commands, normalize, "Add codes to a table of titles.", shared.AN_INPUT)
+    add = parser.add_argument
+    add("model", metavar="MODEL", type=Path)
+    add("data", metavar="FILE", nargs="?")
+    add("--column", metavar="COL", default="title", help="the column of titles")
+    shared.repeatable(parser, "--title", "a title, in place of a file", dest="titles")
+    add("--top", metavar="K", type=int, default=1, help="how many codes for each title")
+    add("--level", help="broader groups: major, minor, broad, detailed, submajor, unit or group")
+    add("--corrections", metavar="FILE", help="a table of title and code, which wins")
+    add_files(parser)
+
+    parser = shared.command(commands, convert, "Convert codes by a crosswalk.", shared.AN_INPUT)
+    add = parser.add_argument
+    add("data", metavar="FILE")
+    add("--column", metavar="COL", required=True, help="the column of codes")
+    add("--crosswalk", metavar="FILE", required=True, help="a row for each old and new code")
+    add("--from", dest="source", metavar="COL", help="the crosswalk's column of old codes")
+    add("--to", dest="target", metavar="COL", help="the crosswalk's column of new codes")
+    add_files(parser)

@@ -1,0 +1,28 @@
+"""A user's own answers, which win over the model's."""
+
+from cddgen.data.cells import tidy
+from cddgen.data.passing import Table, texts, whole_table
+from cddgen.data.taxonomy import Occupations
+from cddgen.data.tokens import spelling
+from cddgen.errors import UserError
+
+
+def read_corrections(
+    source: Table | None, occupations: Occupations, encoding: str | None = None
+) -> dict[str, str]:
+    """The code of each title, by its spelling: letter case and punctuation do not count."""
+    if source is None:
+        return {}
+    table, known = whole_table(source, ["title", "code"], encoding), set(occupations.codes)
+    corrections: dict[str, str] = {}
+    for title, cell in zip(texts(table, "title"), texts(table, "code"), strict=True):
+        code = tidy(cell)
+        if occupations.scheme == "soc" and code not in known:
+            code += ".00"
+        if code not in known:
+            raise UserError(f"{title!r} is corrected to {cell!r}, which the taxonomy lacks.")
+        if not spelling(title):
+            raise UserError(f"The correction to {cell!r} has no title.")
+        if (earlier := corrections.setdefault(spelling(title), code)) != code:
+            raise UserError(f"{title!r} is corrected to both {earlier!r} and {code!r}.")
+    return corrections

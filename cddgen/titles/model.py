@@ -1,0 +1,140 @@
+"""A trained normalizer of job titles: saving, loading and coding."""
+
+import dataclasses
+import functools
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from ml_collections import ConfigDict
+from tqdm import tqdm
+
+from cddgen.data.files import Place
+from cddgen.data.passing import Table, is_path, table_parts, texts, with_columns
+from cddgen.data.taxonomy import Occupations
+from cddgen.errors import UserError
+from cddgen.settings import from_json
+from cddgen.titles.coding import Coder
+from cddgen.titles.corrections import read_corrections
+from cddgen.titles.ranking import Classifying, Ranker
+from cddgen.training import saved
+
+KIND = "titles"
+Titles = Table | Iterable[str]
+
+
+@dataclasses.dataclass(frozen=True)
+class Model:
+    """What `train` returns and `load` reads.
+
+    Attributes:
+        config: The resolved settings.
+        occupations: The taxonomy's codes, names, groups and credit.
+        strings: The terms and pairings that the default has a vector for.
+        corrections: The code of each corrected title.
+        source_digests: Of the training files, so that no output replaces one.
+    """
+
+    config: ConfigDict = dataclasses.field(repr=False)
+    occupations: Occupations = dataclasses.field(repr=False)
+    strings: list[str] = dataclasses.field(repr=False)
+    arrays: dict = dataclasses.field(repr=False)
+    corrections: dict[str, str] = dataclasses.field(default_factory=dict, repr=False)
+    source_digests: Sequence[str] = ()
+
+    def save(self, path: Place, *, overwrite: bool = False) -> None:
+        """Writes the model to a folder. An earlier model is replaced only with `overwrite`."""
+        description = {
+            "config": self.config.to_dict(),
+            "source_digests": self.source_digests,
+            "occupations": vars(self.occupations),
+            "corrections": self.corrections,
+            "strings": self.strings,
+        }
+        saved.save(Path(path), KIND, description, self.arrays, overwrite=overwrite)
+
+    @functools.cached_property
+    def ranker(self) -> Ranker:
+        if self.config.method == "classifier":
+            return Classifying(self.config, self.strings, self.arrays)
+        from cddgen.titles.poster import Nearest
+
+        return Nearest(self.config, self.arrays)
+
+    def normalize(
+        self,
+        data: Titles,
+        column: str = "title",
+        *,
+        top: int = 1,
+        level: str | None = None,
+        corrections: Table | None = None,
+        encoding: str | None = None,
+        progress: bool = False,
+    ) -> pd.DataFrame:
+        """Returns every row and column, then `code_1`, `occupation_1`, `confidence_1` and so on.
+
+        Args:
+            data: A file, a DataFrame or a list of titles.
+            column: The column of titles.
+            top: How many codes to give for each.
+            level: Give broader groups. O*NET has `detailed`, `broad`, `minor` and `major`, ESCO
+                has `unit`, `minor`, `submajor` and `major`, and an own taxonomy has `group`.
+            corrections: A table of `title` and `code`. It wins over the model and its own.
+            encoding: That of the text files, if not UTF-8, UTF-16 or Windows-1252.
+            progress: Show progress on standard error.
+        """
+        parts = self.batches(
+            data,
+            column,
+            top=top,
+            level=level,
+            corrections=corrections,
+            encoding=encoding,
+            progress=progress,
+        )
+        return pd.concat(parts, ignore_index=not isinstance(data, pd.DataFrame | pd.Series))
+
+    def batches(
+        self,
+        data: Titles,
+        column: str = "title",
+        *,
+        top: int = 1,
+        level: str | None = None,
+        corrections: Table | None = None,
+        encoding: str | None = None,
+        progress: bool = False,
+    ) -> Iterator[pd.DataFrame]:
+        """The rows of `normalize`, a batch at a time. A CSV file takes constant memory."""
+        if top < 1:
+            raise UserError(f"Ask for one code or more, not {top}.")
+        fixed = self.corrections | read_corrections(corrections, self.occupations, encoding)
+        coder = Coder(self.ranker, self.occupations, top, level, fixed)
+        with tqdm(unit=" rows", unit_scale=True, delay=2, disable=not progress) as bar:
+            for part in table_parts(as_table(data, column), [column], encoding):
+                for first in range(0, max(len(part), 1), coder.most_titles):
+                    rows = part.iloc[first : first + coder.most_titles]
+                    yield with_columns(rows, coder.columns(texts(rows, column)))
+                    bar.update(len(rows))
+
+
+def as_table(data: Any, column: str) -> Table:
+    if is_path(data) or isinstance(data, pd.DataFrame):
+        return data
+    titles = data if isinstance(data, pd.Series) else pd.Series(list(data), dtype=object)
+    return titles.to_frame(column)
+
+
+def load(path: Place) -> Model:
+    """Reads a saved model of titles."""
+    with saved.opened(Path(path), KIND) as (about, arrays):
+        return Model(
+            config=from_json(about["config"]),
+            occupations=Occupations(**about["occupations"]),
+            strings=about["strings"],
+            arrays=arrays,
+            corrections=about["corrections"],
+            source_digests=about["source_digests"],
+        )
