@@ -6,21 +6,32 @@ from cddgen.errors import UserError
 from cddgen.lazy import on_first_use
 
 if TYPE_CHECKING:
-    from cddgen import titles, words
-    from cddgen.corrgan.advice import suggest
+    from cddgen import profiles, titles, words
     from cddgen.corrgan.fitting import fit
     from cddgen.corrgan.model import Model, load
+    from cddgen.profiles.advice import suggest
     from cddgen.reports.evaluation import evaluate
 
-__all__ = ["Model", "UserError", "evaluate", "fit", "load", "suggest", "titles", "words"]
+__all__ = [
+    "Model",
+    "UserError",
+    "evaluate",
+    "fit",
+    "load",
+    "profiles",
+    "suggest",
+    "titles",
+    "words",
+]
 __version__ = "0.1.0"
 __getattr__ = on_first_use(
     __name__,
     Model="corrgan.model",
     load="corrgan.model",
     fit="corrgan.fitting",
-    suggest="corrgan.advice",
+    suggest="profiles.advice",
     evaluate="reports.evaluation",
+    profiles="profiles",
     titles="titles",
     words="words",
 )

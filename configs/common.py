@@ -5,16 +5,16 @@ from typing import Any
 
 from ml_collections import ConfigDict
 
-from cddgen.corrgan.presets import preset_config
+from cddgen.corrgan.presets import SETTINGS
 from cddgen.errors import unknown
-from cddgen.settings import override
+from cddgen.settings import Presets, override
 
 Add = Callable[[dict[str, Any]], None]
 
 
-def method(preset: str, **changes: Any) -> dict[str, Any]:
+def method(preset: str, subject: Presets = SETTINGS, /, **changes: Any) -> dict[str, Any]:
     """A method's section of a config. The experiment's own seed serves all of its methods."""
-    section = preset_config(preset, changes).to_dict()
+    section = subject.config(preset, changes).to_dict()
     del section["seed"]
     return section
 

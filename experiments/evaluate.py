@@ -19,13 +19,15 @@ def main(argv: Sequence[str] | None = None) -> None:
     flags = parser.parse_args(argv)
     with console():
         config = saved_config(flags.workdir)
-        methods = sorted(path.parent.name for path in flags.workdir.glob(f"*/{RECORD}"))
+        records = sorted(flags.workdir.glob(f"*/**/{RECORD}"))
+        runs = [(path.relative_to(flags.workdir).parts[0], Run(path.parent)) for path in records]
+        methods = [name for name in dict(runs) if name in config]
         if flags.run:
             if flags.run not in methods:
                 raise unknown("run", flags.run, methods)
             methods = [flags.run]
         elif flags.step is not None:
-            saved = {method: Run(flags.workdir / method).steps() for method in methods}
+            saved = {method: run.steps() for method, run in runs}
             methods = [method for method in methods if flags.step in saved[method]]
             if not methods:
                 raise UserError(f"No run saved step {flags.step}. The saved steps are {saved}.")

@@ -5,6 +5,7 @@ import importlib
 import json
 import logging
 import runpy
+import shutil
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from types import ModuleType
@@ -14,11 +15,11 @@ import pandas as pd
 from ml_collections import ConfigDict
 
 from cddgen.cli.console import console
-from cddgen.data.files import write_text
+from cddgen.data.files import file_digest, replacing, write_text
 from cddgen.errors import UserError, unknown
 from cddgen.settings import differences, from_json, override
 
-EXPERIMENTS = ("mnist_corrgan", "skills_corrgan", "word_similarity")
+EXPERIMENTS = ("mnist_corrgan", "skills_corrgan", "word_similarity", "job_titles")
 CONFIGS = Path(__file__).parent.parent / "configs"
 CONFIG, RESULTS = "config.json", "results.json"
 Results = dict[str, dict[str, Any]]
@@ -68,7 +69,19 @@ def saved_config(workdir: Path) -> ConfigDict:
 
 
 def has_trained(workdir: Path) -> bool:
-    return any(workdir.glob("*/checkpoints/*"))
+    return any(workdir.glob("**/checkpoints/*"))
+
+
+def keep_copy(source: Path, copy: Path, workdir: Path) -> None:
+    """Copies data into the work directory, so that it can be scored from there alone."""
+    if source.is_dir():
+        for file in filter(Path.is_file, source.iterdir()):
+            keep_copy(file, copy / file.name, workdir)
+    elif not (copy.exists() and has_trained(workdir)):
+        with replacing(copy) as draft:
+            shutil.copyfile(source, draft)
+    elif file_digest(copy) != file_digest(source):
+        raise UserError(f"{source} has changed since the runs in {workdir} began.")
 
 
 def require_same(config: ConfigDict, workdir: Path) -> None:
@@ -93,8 +106,9 @@ def is_finished(config: ConfigDict, workdir: Path) -> bool:
 
 
 def run_experiment(config: ConfigDict, workdir: Path) -> Results:
-    for method in config.methods:
-        method_config(config, method)  # A mistake in the last method should not wait for the rest.
+    for method in config.methods:  # A mistake in the last method should not wait for the rest.
+        if method not in getattr(experiment_of(config), "PEERS", ()):
+            method_config(config, method)
     require_same(config, workdir)
     write_text(workdir / CONFIG, json.dumps(config.to_dict(), indent=1))
     (workdir / RESULTS).unlink(missing_ok=True)

@@ -2,7 +2,6 @@
 
 import dataclasses
 import logging
-import shutil
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +14,7 @@ from cddgen.corrgan.gan.plan import epoch_saves
 from cddgen.corrgan.model import Model
 from cddgen.corrgan.scores import Scorer
 from cddgen.data.cells import folded
-from cddgen.data.files import file_digest, replacing, write_text
+from cddgen.data.files import write_text
 from cddgen.data.records import Records
 from cddgen.data.schema import Schema
 from cddgen.data.set_reader import Reading, read_like, read_sets
@@ -35,7 +34,6 @@ def data_path(config: ConfigDict, workdir: Path, part: str) -> Path:
 
 
 def store_data(config: ConfigDict, workdir: Path) -> None:
-    """Copies the data into the work directory, so that it can be scored from there alone."""
     if bool(config.train) != bool(config.test):
         raise UserError("Give both --config.train and --config.test, or neither.")
     if not config.train:
@@ -44,11 +42,8 @@ def store_data(config: ConfigDict, workdir: Path) -> None:
         path = data_path(config, workdir, part)
         if not config[part]:
             write_tables([made_up.profiles(rows, seed)], path)
-        elif not (path.exists() and launch.has_trained(workdir)):
-            with replacing(path) as draft:
-                shutil.copyfile(config[part], draft)
-        elif file_digest(path) != file_digest(Path(config[part])):
-            raise UserError(f"{config[part]} has changed since the runs in {workdir} began.")
+        else:
+            launch.keep_copy(Path(config[part]), path, workdir)
 
 
 @dataclasses.dataclass

@@ -1,13 +1,13 @@
 from pathlib import Path
 
-import jax
 import pytest
 from hypothesis import HealthCheck, settings
 
 import cddgen
-from experiments import made_up
+from cddgen.cli.main import main
+from experiments import made_up, made_up_jobs, made_up_text
+from tests.helpers import TINY_TITLES, TINY_WORDS
 
-jax.config.update("jax_num_cpu_devices", 2)
 settings.register_profile(
     "quick",
     max_examples=25,
@@ -47,3 +47,31 @@ def model_path(model, tmp_path_factory):
     path = tmp_path_factory.mktemp("saved") / "model"
     model.save(path)
     return path
+
+
+@pytest.fixture(scope="session")
+def text():
+    return made_up_text.lines(3000)
+
+
+@pytest.fixture(scope="session")
+def word_model(text):
+    return cddgen.words.train(text, settings=TINY_WORDS["default"], progress=False)
+
+
+@pytest.fixture(scope="session")
+def title_model():
+    return cddgen.titles.train(made_up_jobs.taxonomy(), settings=TINY_TITLES, progress=False)
+
+
+@pytest.fixture
+def cli(capsys):
+    def run(*words):
+        try:
+            main([str(word) for word in words])
+            code = 0
+        except SystemExit as stop:
+            code = stop.code
+        return code, *capsys.readouterr()
+
+    return run

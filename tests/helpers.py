@@ -14,6 +14,17 @@ TINY_GAN = {
 }
 
 
+TINY_TITLES = {"dimensions": 32, "batch_size": 32}
+TABLE = {"dimensions": 16, "epochs": 2}
+TINY_WORDS = {
+    "default": TABLE | {"subsample": 0.0},
+    "skipgram": TABLE,
+    "mimick_im": TABLE | {"hidden": 16, "mimic_epochs": 4, "mimic_batch": 64},
+    "gwr_im": TABLE
+    | {"filters": (8, 16, 16), "highways": 1, "mimic_rate": 0.01, "mimic_batch": 64},
+}
+
+
 def coins(data, **options):
     """The quickest model, for tests of what goes in and what comes out."""
     options.setdefault("settings", {"min_count": 1})

@@ -12,6 +12,7 @@ LAYERS = [
     "corrgan",
     "words",
     "titles",
+    "profiles",
     "reports",
     "cli",
 ]

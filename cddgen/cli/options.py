@@ -45,6 +45,13 @@ def add_encoding(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--encoding", help="if not UTF-8, UTF-16 or Windows-1252")
 
 
+def add_aids(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--titles", metavar="MODEL", help="a model of titles, to turn them into professions")
+    add("--words", metavar="MODEL", help="a model of words, to tell typos from other words")
+    add("--mapping", metavar="FILE", help="merges from `profiles clean`, edited or not; they win")
+
+
 def add_training(parser: argparse.ArgumentParser, presets: str) -> None:
     add = parser.add_argument
     add("--out", metavar="MODEL", required=True, help="the folder to save the model in")
@@ -54,8 +61,18 @@ def add_training(parser: argparse.ArgumentParser, presets: str) -> None:
         parser, "--set", "a config field", metavar="KEY=VALUE", dest="settings", type=assignment
     )
     add("--workdir", metavar="DIR", help="for checkpoints and metrics; MODEL.run if left out")
+    add = parser.add_argument_group("several hosts").add_argument
+    add("--slurm", action="store_true", help="train across the tasks of a Slurm job")
+    add("--coordinator", metavar="HOST:PORT", help="where process 0 listens")
+    add("--processes", metavar="N", type=int, help="how many there are")
+    add("--process", metavar="I", type=int, help="this one's number, from 0")
 
 
 def run_training(train: Callable[..., object], options: dict[str, Any]) -> None:
+    hosts = [options.pop(name) for name in ("coordinator", "processes", "process")]
+    if options.pop("slurm") or any(value is not None for value in hosts):
+        from cddgen.training import devices
+
+        devices.join(*hosts)
     train(**options | {"settings": dict(options["settings"])})
     log.info("Saved the model in %s.", options["out"])

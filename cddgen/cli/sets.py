@@ -12,6 +12,7 @@ from cddgen.cli.options import (
     A_MODEL,
     AN_INPUT,
     Commands,
+    add_aids,
     add_encoding,
     add_training,
     assignment,
@@ -51,25 +52,16 @@ def suggest(
     from cddgen.training.saved import require_writable
 
     loaded = cddgen.load(model)
-    require_writable(out, [options["queries"]], loaded.source_digests, overwrite)
+    require_writable(
+        out, [options["queries"], options["mapping"]], loaded.source_digests, overwrite
+    )
     advice = cddgen.suggest(loaded, labels=wanted(labels), progress=True, **options)
     if out is None and options["queries"] is None and sys.stdout.isatty():
-        print(readable(advice.iloc[0].to_dict(), [label.name for label in loaded.schema.labels]))
+        from cddgen.reports.terminal import for_one_person
+
+        print(for_one_person(loaded, advice))
     else:
         write_tables([advice], out)
-
-
-def readable(advice: dict[Any, Any], labels: list[str]) -> str:
-    lines = [
-        f"{name}: {advice[f'suggested_{name}']} ({advice[f'suggested_{name}_probability']:.0%})"
-        for name in labels
-    ]
-    items, chances = advice["suggested_items"], advice["suggested_probabilities"]
-    pairs = zip(items.split(";"), filter(None, chances.split(";")), strict=False)
-    lines += [f"{float(chance):6.1%}  {item}" for item, chance in pairs]
-    if advice["unrecognized_items"]:
-        lines.append(f"Not recognized: {advice['unrecognized_items']}")
-    return "\n".join(lines)
 
 
 def add_commands(commands: Commands) -> None:
@@ -133,4 +125,5 @@ def add_suggest(parser: argparse.ArgumentParser) -> None:
     add("queries", metavar="QUERIES", nargs="?", help="sets in the training file's layout")
     add("--top", metavar="K", type=int, default=10, help="how many items to suggest")
     add("--method", choices=("direct", "generated"), help="'generated' is the paper's")
+    add_aids(parser)
     add_encoding(parser)

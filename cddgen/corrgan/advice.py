@@ -25,54 +25,34 @@ if TYPE_CHECKING:
 METHODS = ("direct", "generated")
 TILE = 256
 JOINER = ";"
+# The advice for a lone query has every label value's probability under this key of its `attrs`.
+ODDS = "label_probabilities"
 
 
-def suggest(
-    model: Model,
-    queries: Data | None = None,
-    *,
-    given: Sequence[str] = (),
-    labels: Labels = None,
-    top: int = 10,
-    method: str | None = None,
-    encoding: str | None = None,
-    progress: bool = False,
+def read_queries(
+    model: Model, queries: Data | None, given: Sequence[str], encoding: str | None
+) -> Records:
+    """Every query holds the `given` items. Without `queries`, they are the only query."""
+    given, layout = [given] if isinstance(given, str) else list(given), model.schema.layout
+    if queries is None:
+        return lone_query(layout, given)
+    return with_items(read_like(queries, layout, encoding), given)
+
+
+def advise(
+    model: Model, queries: Records, labels: Labels, top: int, method: str | None, progress: bool
 ) -> pd.DataFrame:
-    """Returns each query's columns, then the advice for it.
-
-    Args:
-        model: A fitted model.
-        queries: Sets in the training data's layout, or a list of baskets. Labels are optional.
-        given: Items that every query holds. Without `queries`, they are the only query.
-        labels: Wanted labels. They take the place of each query's own.
-        top: How many items to suggest.
-        method: `direct` asks the default preset's network. `generated` is the paper's set
-            difference against generated profiles, and the only method of the other presets.
-        encoding: That of a text file, if not UTF-8, UTF-16 or Windows-1252.
-        progress: Show progress on standard error.
-    """
+    """The `suggested_` columns. Wanted `labels` take the place of each query's own."""
     if top < 1:
         raise UserError(f"Ask for one suggestion or more, not {top}.")
-    schema, wanted = model.schema, model.wanted_labels(labels)
-    given = [given] if isinstance(given, str) else list(given)
-    if queries is None:
-        records = lone_query(schema.layout, given)
-    else:
-        records = with_items(read_like(queries, schema.layout, encoding), given)
-    rows = schema.encode(records, any_case=True)
+    rows, wanted = model.schema.encode(queries), model.wanted_labels(labels)
     rows = rows._replace(labels=np.where(wanted == UNKNOWN, rows.labels, wanted))
     adviser = adviser_for(model, method)
-    firsts = range(0, len(rows.sets), TILE)
-    answers = pd.concat(
-        [answer(model, adviser, rows, n, top) for n in tqdm(firsts, delay=2, disable=not progress)],
-        ignore_index=True,
-    )
-    strangers = schema.item_ids(records.names, any_case=True) == UNKNOWN
-    unread = records.sets.keep(strangers[records.sets.ids])
-    parts = np.split(np.array(records.names, object)[unread.ids], unread.offsets[1:-1])
-    answers.insert(2, "unrecognized_items", [JOINER.join(names) for names in parts])
-    own = records.table.rename(columns={name: f"{name}_raw" for name in answers.columns})
-    return pd.concat([own, answers], axis=1)
+    firsts = tqdm(range(0, len(rows.sets), TILE), delay=2, disable=not progress)
+    parts = [answer(model, adviser, rows, first, top) for first in firsts]
+    advice = pd.concat(parts, ignore_index=True)
+    advice.attrs = parts[0].attrs if len(advice) == 1 else {}
+    return advice
 
 
 def adviser_for(model: Model, method: str | None) -> Adviser | generated_advice.Adviser:
@@ -127,4 +107,6 @@ def answer(
         name = f"suggested_{label.name}"
         columns[name] = [label.values[n] for n in shares.argmax(axis=1)]
         columns[f"{name}_probability"] = shares.max(axis=1).astype(float).round(4)
-    return pd.DataFrame(columns).head(len(rows.sets) - first)
+    advice = pd.DataFrame(columns).head(len(rows.sets) - first)
+    advice.attrs[ODDS] = [shares[0].tolist() for shares in odds.labels]
+    return advice

@@ -19,7 +19,7 @@ from cddgen.data.labels import UNKNOWN
 from cddgen.data.records import Records
 from cddgen.data.schema import Schema
 from cddgen.data.set_reader import Data, Reading, label_names, read_sets
-from cddgen.training import saved
+from cddgen.training import devices, saved
 from cddgen.training.loop import train_in
 from cddgen.training.run import Run, digest_of
 
@@ -85,7 +85,7 @@ def fit(
         log.info(line)
     model = training.run(workdir, restart=overwrite, progress=progress)
     model = dataclasses.replace(model, notes=notes, source_digests=digests)
-    if out is not None:
+    if out is not None and devices.is_leader():
         model.save(out, overwrite=overwrite)
     return model
 

@@ -84,7 +84,7 @@ class Corpus:
         stretches = np.full((len(starts), length), LINE_END, "<i4")
         for start, stretch in zip(starts, stretches, strict=True):
             self._file.seek(start * stretches.itemsize)
-            self._file.readinto(stretch)
+            self._file.readinto(stretch.data)
         return stretches
 
 

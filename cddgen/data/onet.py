@@ -27,6 +27,10 @@ def locate(source: Place) -> Path:
     return download() if source == "onet" and not Path(source).exists() else Path(source)
 
 
+def is_database(path: Path) -> bool:
+    return path.is_dir() or (path.suffix.lower() == ".zip" and zipfile.is_zipfile(path))
+
+
 def download() -> Path:
     import pooch
 

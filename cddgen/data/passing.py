@@ -5,6 +5,7 @@ import itertools
 import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import TypeAlias
 
 import pandas as pd
 
@@ -22,17 +23,20 @@ from cddgen.data.tables import (
 
 PART_ROWS = 32_768
 PART_CHARACTERS = 2**24
-Table = Place | pd.DataFrame
+Table: TypeAlias = Place | pd.DataFrame
 
 
 def is_path(source: object) -> bool:
     return isinstance(source, str | os.PathLike)
 
 
-def whole_table(source: Table, wanted: Sequence[str], encoding: str | None = None) -> pd.DataFrame:
-    if isinstance(source, pd.DataFrame):
-        return read_table(source, wanted)
-    return read_table(open_source(Path(source), encoding=encoding), wanted)
+def whole_table(
+    source: Table, wanted: Sequence[str], encoding: str | None = None, *, may_be_empty: bool = False
+) -> pd.DataFrame:
+    opened = (
+        source if isinstance(source, pd.DataFrame) else open_source(Path(source), None, encoding)
+    )
+    return read_table(opened, wanted, may_be_empty=may_be_empty)
 
 
 def texts(table: pd.DataFrame, column: str) -> list[str]:
@@ -49,7 +53,7 @@ def table_parts(
     else:
         opened = open_source(Path(source), encoding=encoding, stream=True)
     if isinstance(opened, pd.DataFrame):
-        table = opened if opened is source else read_table(opened)
+        table = read_table(opened) if is_path(source) else opened
         for first in range(0, max(len(table), 1), PART_ROWS):
             yield table.iloc[first : first + PART_ROWS]
         return

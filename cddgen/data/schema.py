@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from jaxtyping import Int
 
-from cddgen.data.cells import find_name, folded
+from cddgen.data.cells import find_name
 from cddgen.data.labels import UNKNOWN, Label, learn_label
 from cddgen.data.layouts import Layout
 from cddgen.data.records import Records
@@ -85,24 +85,18 @@ class Schema:
     def _index(self) -> pd.Index:
         return pd.Index(self.items)
 
-    def item_ids(
-        self, names: Sequence[str], *, any_case: bool = False
-    ) -> Int[np.ndarray, " names"]:
-        """The id of each name, or UNKNOWN. `any_case` also takes the commonest in another case."""
-        ids = self._index.get_indexer(pd.Index(names, dtype=str))
-        if any_case and (ids == UNKNOWN).any():
-            places = {folded(name): n for n, name in reversed(list(enumerate(self.items)))}
-            ids = np.where(ids == UNKNOWN, [places.get(folded(n), UNKNOWN) for n in names], ids)
-        return ids
+    def item_ids(self, names: Sequence[str]) -> Int[np.ndarray, " names"]:
+        """The id of each name, or UNKNOWN."""
+        return self._index.get_indexer(pd.Index(names, dtype=str))
 
     def find_label(self, name: str) -> int:
         return find_name("label column", name, [label.name for label in self.labels])
 
-    def encode(self, records: Records, *, any_case: bool = False) -> Rows:
+    def encode(self, records: Records) -> Rows:
         """Drops the items that are not kept. A label that is absent or not kept is UNKNOWN."""
         labels = np.full((len(records.sets), len(self.labels)), UNKNOWN, np.int32)
         for name in records.layout.labels:
             column = self.find_label(name)
             labels[:, column] = self.labels[column].encode(records.table[name])
-        ids = self.item_ids(records.names, any_case=any_case)
+        ids = self.item_ids(records.names)
         return Rows(records.sets.renumber(ids, len(self.items)), labels)

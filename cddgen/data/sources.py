@@ -8,6 +8,7 @@ import json
 import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -122,8 +123,8 @@ def open_excel(path: Path, data: io.BytesIO) -> Sheets:
     )
 
 
-def open_json(path: Path, text: str) -> Sheets | pd.DataFrame:
-    """Takes an array of records or of baskets, one of either a line, or an object of columns."""
+def json_values(path: Path, text: str) -> list:
+    """The one value of a JSON file, or each value of a JSON Lines file."""
     decoder, values, gap = json.JSONDecoder(), [], re.compile(r"\S")
     try:
         end = 0
@@ -132,6 +133,12 @@ def open_json(path: Path, text: str) -> Sheets | pd.DataFrame:
             values.append(value)
     except (ValueError, RecursionError) as error:
         raise UserError(f"Cannot read {path} as JSON: {error}.") from None
+    return values
+
+
+def open_json(path: Path, text: str) -> Sheets | pd.DataFrame:
+    """Takes an array of records or of baskets, one of either a line, or an object of columns."""
+    values: Any = json_values(path, text)
     if len(values) == 1 and (file_type(path) == ".json" or holds_rows(values[0])):
         values = values[0]
     if isinstance(values, dict):

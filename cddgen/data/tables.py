@@ -74,7 +74,11 @@ def likely_header(grid: Grid) -> Header:
 
 
 def read_table(
-    source: Grid | pd.DataFrame, wanted: Sequence[str] = (), *, header: bool = True
+    source: Grid | pd.DataFrame,
+    wanted: Sequence[str] = (),
+    *,
+    header: bool = True,
+    may_be_empty: bool = False,
 ) -> pd.DataFrame:
     """Returns the table under the header that has the `wanted` columns, without its empty rows.
 
@@ -90,14 +94,14 @@ def read_table(
         if not header:
             found = Header(found.way, -1, [str(n + 1) for n in range(len(found.names))])
         table = table_under(source, found)
-    if table.empty:
+    if table.empty and not may_be_empty:
         raise UserError(f"{name} has no rows.")
     return table
 
 
 def rows_under(grid: Grid, header: Header, *, keep_gaps: bool = False) -> Iterator[list[str]]:
     """Rows as wide as the header. With `keep_gaps`, a lone column's blank lines are empty cells."""
-    width, gaps = len(header.names), []
+    width, gaps = len(header.names), list[list[str]]()
     for line, row in itertools.islice(enumerate(grid.rows(header.way), 1), header.line + 1, None):
         if len(row) > width and not is_blank(row[width:]):
             if width > 1 or not isinstance(grid, Delimited):

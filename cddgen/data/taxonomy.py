@@ -2,9 +2,7 @@
 
 import dataclasses
 import re
-import zipfile
 from collections.abc import Iterable
-from pathlib import Path
 from typing import NamedTuple
 
 import pandas as pd
@@ -124,7 +122,7 @@ def read_taxonomy(source: Table, encoding: str | None = None) -> Taxonomy:
     """`source` may also be the word "onet", which downloads that database."""
     if not isinstance(source, pd.DataFrame):
         path = onet.locate(source)
-        if path.is_dir() or (path.suffix.lower() == ".zip" and zipfile.is_zipfile(path)):
-            return from_onet(onet.Database(Path(path)))
+        if onet.is_database(path):
+            return from_onet(onet.Database(path))
     wanted = ["code", "title", "conceptUri", "preferredLabel"]
     return from_table(whole_table(source, wanted, encoding))

@@ -13,7 +13,10 @@ def read_corrections(
     """The code of each title, by its spelling: letter case and punctuation do not count."""
     if source is None:
         return {}
-    table, known = whole_table(source, ["title", "code"], encoding), set(occupations.codes)
+    table, known = (
+        whole_table(source, ["title", "code"], encoding, may_be_empty=True),
+        set(occupations.codes),
+    )
     corrections: dict[str, str] = {}
     for title, cell in zip(texts(table, "title"), texts(table, "code"), strict=True):
         code = tidy(cell)

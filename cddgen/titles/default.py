@@ -32,7 +32,7 @@ def generality(mains: Sequence[Wording], names: Sequence[Wording]) -> Float[np.n
 
 
 def centred(values: np.ndarray) -> np.ndarray:
-    return np.float32(values - values.mean())
+    return (values - values.mean()).astype(np.float32)
 
 
 class Training:

@@ -4,7 +4,7 @@ import dataclasses
 import functools
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import pandas as pd
 from ml_collections import ConfigDict
@@ -21,7 +21,7 @@ from cddgen.titles.ranking import Classifying, Ranker
 from cddgen.training import saved
 
 KIND = "titles"
-Titles = Table | Iterable[str]
+Titles: TypeAlias = Table | Iterable[str]
 
 
 @dataclasses.dataclass(frozen=True)

@@ -79,10 +79,12 @@ class Classifying:
             cosines[asked] = (products * names["scales"][own, None]).max(axis=0)
         return cosines.reshape(places.shape) * titles.scales[:, None]
 
+    def embed(self, titles: Sequence[str]) -> Vectors:
+        wordings = list(map(read_title, titles))
+        return self.features.embed(self.arrays["table"], wordings, self.config.aside_weight)
+
     def scores(self, titles: Sequence[str], depth: int) -> Ranking:
-        config, wordings = self.config, list(map(read_title, titles))
-        vectors = self.features.embed(self.arrays["table"], wordings, config.aside_weight)
-        asked, parts = Bytes.of(compressed(vectors)), []
+        config, asked, parts = self.config, Bytes.of(compressed(self.embed(titles))), []
         for first in range(0, len(titles), TILE):
             tile = asked.part(slice(first, first + TILE))
             products = tile.values @ self.classes.values.T

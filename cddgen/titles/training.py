@@ -18,7 +18,7 @@ from cddgen.titles import default, poster
 from cddgen.titles.corrections import read_corrections
 from cddgen.titles.model import Model
 from cddgen.titles.presets import POSTINGS_WORDS, SETTINGS
-from cddgen.training import saved
+from cddgen.training import devices, saved
 from cddgen.words import presets as word_presets
 from cddgen.words.training import Training as WordTraining
 
@@ -85,7 +85,7 @@ def train(
         strings, arrays = [], poster.export(mimicker, known.occupations.names)
     digests = source_digests(taxonomy, postings, corrections)
     model = Model(config, known.occupations, strings, arrays, fixed, digests)
-    if out is not None:
+    if out is not None and devices.is_leader():
         model.save(out, overwrite=overwrite)
     return model
 

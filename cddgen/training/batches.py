@@ -11,6 +11,7 @@ import numpy as np
 from jaxtyping import Array, Bool, Float, Int
 
 from cddgen.data.sets import Sets
+from cddgen.training.devices import by_rows
 
 # A gather costs about as much as this many multiply-adds of a dense product.
 GATHER_COST = 24
@@ -74,12 +75,13 @@ def select(batch: Packed, chosen: Bool[Array | np.ndarray, " capacity"]) -> Pack
 
 
 def densify(batch: Packed, batch_size: int, width: int) -> Float[Array, "batch width"]:
-    return jnp.zeros((batch_size, width)).at[batch.rows, batch.ids].set(1.0, mode="drop")
+    dense = by_rows(jnp.zeros((batch_size, width)))
+    return by_rows(dense.at[batch.rows, batch.ids].set(1.0, mode="drop"))
 
 
 def row_sums(batch: Packed, values: Array, batch_size: int) -> Float[Array, "batch ..."]:
     """Adds up one value an entry, by row."""
-    return jax.ops.segment_sum(values, batch.rows, batch_size, mode="drop")
+    return by_rows(jax.ops.segment_sum(values, batch.rows, batch_size, mode="drop"))
 
 
 def project(

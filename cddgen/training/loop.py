@@ -1,5 +1,6 @@
 """The one training loop: phases of pure steps, run a chunk at a time under `lax.scan`."""
 
+import contextlib
 import dataclasses
 import functools
 import time
@@ -16,6 +17,7 @@ from ml_collections import ConfigDict
 from tqdm import tqdm
 
 from cddgen.errors import UserError
+from cddgen.training import devices
 from cddgen.training.run import Position, Run
 
 Metrics = dict[str, Any]
@@ -72,17 +74,6 @@ def run_chunk(
     return state, metrics
 
 
-def spread(batches: PyTree, mesh: Mesh) -> PyTree:
-    """Splits the last axis of each batch array over the mesh, where it divides evenly."""
-
-    def place(leaf: np.ndarray) -> Array:
-        even = leaf.ndim > 1 and leaf.shape[-1] % mesh.size == 0
-        axes = [None] * (leaf.ndim - 1) + [mesh.axis_names] if even else []
-        return jax.device_put(leaf, NamedSharding(mesh, PartitionSpec(*axes)))
-
-    return jax.tree.map(place, batches)
-
-
 def train(
     phases: Sequence[Phase],
     state: PyTree,
@@ -93,12 +84,13 @@ def train(
     progress: bool = True,
 ) -> PyTree:
     """Runs the phases in order, from the latest checkpoint of `run` if it has one."""
-    mesh = mesh or Mesh(np.array(jax.devices()[:1]), ("data",))
+    mesh, progress = mesh or devices.every_device(), progress and devices.is_leader()
     everywhere = NamedSharding(mesh, PartitionSpec())
     at = Position()
-    if run and run.steps():
-        state, at = run.restore(state)
-    state = jax.device_put(state, everywhere)
+    with devices.together():
+        if run and run.steps():
+            state, at = run.restore(state)
+    run = run if devices.is_leader() else None
     saved_at = time.monotonic()
 
     @functools.cache  # Phases that differ only in their batches compile once.
@@ -108,15 +100,17 @@ def train(
 
     while at.phase < len(phases):
         number, phase = at.phase, phases[at.phase]
-        key = jax.random.fold_in(jax.random.key(seed), number)
+        key = jax.random.key_data(jax.random.fold_in(jax.random.key(seed), number))
         train_chunk = compiled(phase.step, phase.review)
         if phase.begin and at.chunk == 0:
-            state = jax.device_put(phase.begin(state), everywhere)
+            state = devices.replicated(phase.begin(state), mesh)
         with progress_bar(phase, at.chunk, progress) as bar:
             upcoming = phase.batches(at.chunk)
             for chunk in range(at.chunk, phase.chunks):
                 first = np.int32(chunk * phase.chunk_steps)
-                state, pending = train_chunk(key, state, spread(upcoming, mesh), first)
+                inputs = devices.replicated((key, state, upcoming, first), mesh)
+                with jax.set_mesh(mesh):
+                    state, pending = train_chunk(*inputs)
                 upcoming = phase.batches(chunk + 1)  # Built while the device works.
                 metrics = {name: float(value) for name, value in pending.items()}
                 done = bool(metrics.pop("done", False)) or chunk + 1 == phase.chunks
@@ -154,7 +148,12 @@ def train_in(
     """Trains as a run in `workdir`, or without writing anything."""
     if workdir is None:
         return train(phases, state, config.seed, progress=progress)
-    with Run.start(workdir, config.to_dict(), data_digest, restart=restart) as run:
+    with contextlib.ExitStack() as stack:
+        run = Run(workdir)
+        with devices.together():
+            if devices.is_leader():
+                started = Run.start(workdir, config.to_dict(), data_digest, restart=restart)
+                run = stack.enter_context(started)
         return train(phases, state, config.seed, run, progress=progress)
 
 

@@ -3,6 +3,7 @@
 import dataclasses
 import hashlib
 import json
+import re
 import shutil
 from pathlib import Path
 from types import TracebackType
@@ -29,6 +30,13 @@ def digest_of(*arrays: np.ndarray, names: object = None) -> str:
     for array in arrays:
         digest.update(array.astype("<i8").tobytes())
     return digest.hexdigest()
+
+
+def lone_checkpointer() -> ocp.StandardCheckpointer:
+    """Every process holds the whole state, so none waits for the others to read or write it."""
+    me = jax.process_index()
+    alone = ocp.options.MultiprocessingOptions(primary_host=me, active_processes={me})
+    return ocp.StandardCheckpointer(multiprocessing_options=alone)
 
 
 class Position(NamedTuple):
@@ -111,17 +119,23 @@ class Run:
         return self.directory.absolute() / "checkpoints" / str(step)
 
     def _notes(self, step: int) -> dict[str, Any]:
-        with ocp.StandardCheckpointer() as checkpointer:
+        with lone_checkpointer() as checkpointer:
             return checkpointer.metadata(self._checkpoint(step)).custom_metadata
 
     def save(self, state: PyTree, at: Position, *, keep: bool) -> None:
         """Writes a checkpoint, then deletes the one before unless that was marked `keep`."""
         earlier = self.steps()[-1:]
         notes = {"position": list(at), "keep": keep}
-        with ocp.StandardCheckpointer() as checkpointer:
-            checkpointer.save(
-                self._checkpoint(at.step), jax.device_get(state), custom_metadata=notes
-            )
+        try:
+            with lone_checkpointer() as checkpointer:
+                path, arrays = self._checkpoint(at.step), jax.tree.map(np.asarray, state)
+                path.parent.mkdir(exist_ok=True)
+                checkpointer.save(path, arrays, custom_metadata=notes)
+        except ValueError as error:  # This is how TensorStore reports a full disk.
+            reason = re.search(r"OS error[^\]]*", str(error))
+            raise OSError(
+                f"Cannot write a checkpoint in {self.directory}: {reason[0] if reason else error}"
+            ) from None
         if self.writer:
             self.writer.flush()
         for step in earlier:
@@ -137,7 +151,7 @@ class Run:
         if step is None or step not in steps:
             raise unknown("saved step", step, steps)
         target = jax.tree.map(lambda leaf: np.empty(leaf.shape, leaf.dtype), like)
-        with ocp.StandardCheckpointer() as checkpointer:
+        with lone_checkpointer() as checkpointer:
             state = checkpointer.restore(self._checkpoint(step), target)
         return state, Position(*self._notes(step)["position"])
 

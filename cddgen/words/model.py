@@ -67,6 +67,9 @@ class Model:
     def _rows(self) -> dict[str, int]:
         return {word: row for row, word in enumerate(self.words)}
 
+    def knows(self, word: str) -> bool:
+        return word in self._rows
+
     def word_vectors(self, words: Sequence[str]) -> Vectors:
         """Takes each string as one word, just as it is."""
         rows = np.array([self._rows.get(word, -1) for word in words], int)

@@ -12,6 +12,7 @@ from jaxtyping import Array, Float, Int
 from ml_collections import ConfigDict
 
 from cddgen.training.batches import chunking, shuffled_rows
+from cddgen.training.devices import by_rows
 from cddgen.words import network_guess
 from cddgen.words.characters import FIRST_LETTER, alphabet_of, buckets
 from cddgen.words.mimickers import Lessons, Vectors
@@ -36,7 +37,9 @@ class Batch(NamedTuple):
 def loss(
     params: dict, network: Mimick | Gwr, table: Array, batch: Batch, weights: Float[Array, " batch"]
 ) -> Float[Array, ""]:
-    guessed = network.apply({"params": params}, batch.characters)
+    guessed = jnp.asarray(
+        network.apply({"params": params}, jax.tree.map(by_rows, batch.characters))
+    )
     return weights @ jnp.sum((guessed - table[batch.rows]) ** 2, axis=-1)
 
 
@@ -56,7 +59,7 @@ class NetworkMimicker:
     def lessons(self, evidence: Int[np.ndarray, " words"]) -> Lessons:
         """Every batch draws from each bucket in proportion, so all batches have one shape."""
         config, taught = self.config, np.flatnonzero(evidence)
-        parts = list(buckets([self.words[n] for n in taught], self.alphabet))
+        parts = list(buckets([self.words[n] for n in taught.tolist()], self.alphabet))
         shares = np.array([len(members) / len(taught) for members, _ in parts])
         sizes = np.ceil(shares * min(config.mimic_batch, len(taught))).astype(int)
         weights = jnp.asarray(np.repeat(shares / sizes, sizes))

@@ -8,6 +8,7 @@ import jax.numpy as jnp
 from jaxtyping import Array, Float, Int
 from ml_collections import ConfigDict
 
+from cddgen.training.devices import by_rows
 from cddgen.words.characters import PAD
 
 Buckets = Sequence[Int[Array, "_ _"]]
@@ -78,7 +79,7 @@ class Gwr(nn.Module):
             real = (ids != PAD)[..., None]
             return jnp.hstack([each.max(axis=1, where=real, initial=-1e4) for each in maps])
 
-        h = jnp.tanh(jnp.vstack([pooled(ids) for ids in buckets]))
+        h = jnp.tanh(by_rows(jnp.vstack([pooled(ids) for ids in buckets])))
         for n in range(self.highways):
             gate = nn.sigmoid(nn.Dense(h.shape[-1], name=f"gate{n}")(h) - 2)
             h = gate * nn.relu(nn.Dense(h.shape[-1], name=f"highway{n}")(h)) + (1 - gate) * h

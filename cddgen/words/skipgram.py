@@ -46,7 +46,7 @@ def pair_weights(block: int, window: int) -> Float[np.ndarray, "block block"]:
 def damping(config: ConfigDict, blocks: Blocks) -> Float[np.ndarray, " words"]:
     pairs = blocks.step_blocks * config.block * (config.window + 1)
     hits = pairs * (blocks.word_shares + config.negatives * blocks.noise_shares)
-    return np.float32(MOST_ROW_RATE / np.maximum(config.learning_rate * hits, MOST_ROW_RATE))
+    return (MOST_ROW_RATE / np.maximum(config.learning_rate * hits, MOST_ROW_RATE)).astype("f")
 
 
 def update(

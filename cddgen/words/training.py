@@ -14,7 +14,7 @@ from cddgen.data.files import Place, source_digests
 from cddgen.data.word2vec import read_rows
 from cddgen.errors import UserError
 from cddgen.settings import override
-from cddgen.training import saved
+from cddgen.training import devices, saved
 from cddgen.training.loop import train_in
 from cddgen.training.run import Run, digest_of
 from cddgen.words import vocabulary
@@ -72,7 +72,7 @@ def train(
         )
     model = training.run(workdir, restart=overwrite, progress=progress)
     model = dataclasses.replace(model, source_digests=source_digests(corpus, vectors))
-    if out is not None:
+    if out is not None and devices.is_leader():
         model.save(out, overwrite=overwrite)
     return model
 

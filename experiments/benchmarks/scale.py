@@ -1,35 +1,35 @@
-"""Time and peak memory of each command and Python call, on small and large jobs."""
+"""Time and peak memory of the largest jobs: wide sets, a huge sample and a long corpus."""
 
 import json
 import shutil
-import sys
+from pathlib import Path
 
+from cddgen.data.text import stream_text, writing
 from experiments.benchmarks.measure import CDDGEN, arguments, files, fit_command, measure
 
 
 def main() -> None:
     parser = arguments(__doc__)
-    parser.add_argument("--rows", nargs="+", type=int, default=[100, 50_000, 1_000_000])
-    parser.add_argument("--keep", action="store_true", help="reuse a model of an earlier run")
+    parser.set_defaults(sets=["retail", "groceries"])
+    parser.add_argument("--rows", nargs="+", type=int, default=[100_000, 10_000_000])
+    parser.add_argument("--corpus", type=Path, help="train one epoch on it, and on ten copies")
     flags = parser.parse_args()
-    print(json.dumps({"job": "--help", **vars(measure(*CDDGEN, "--help"))}))
+    folder, jobs = flags.workdir / "scale", {}
+    shutil.rmtree(folder, ignore_errors=True)
     for name in flags.sets:
-        (train, test), folder = files(flags.data, name), flags.workdir / "scale" / name
-        model, out = folder / "model", folder / "out.csv"
-        jobs = {}
-        if not (flags.keep and model.exists()):
-            shutil.rmtree(folder, ignore_errors=True)
-            jobs["fit"] = fit_command(train, model)
-        for rows in flags.rows:
-            jobs[f"sample {rows}"] = [*CDDGEN, "sample", model, "--rows", rows, "--out", out]
-        call = "import sys, cddgen; cddgen.load(sys.argv[1]).sample(50_000)"
-        jobs["Model.sample 50000"] = [sys.executable, "-c", call, model]
-        jobs["suggest one"] = [*CDDGEN, "suggest", model]
-        jobs["suggest test file"] = [*CDDGEN, "suggest", model, test, "--out", out]
-        scored = ["--train", train, "--test", test, "--model", model, "--out", folder / "page.html"]
-        jobs["evaluate"] = [*CDDGEN, "evaluate", *scored]
-        for job, command in jobs.items():
-            print(json.dumps({"set": name, "job": job, **vars(measure(*command))}), flush=True)
+        jobs[f"fit {name}"] = fit_command(files(flags.data, name)[0], folder / name)
+    for rows in flags.rows:
+        sample = ["sample", folder / flags.sets[-1], "--rows", rows, "--out", folder / "out.csv"]
+        jobs[f"sample {rows} of {flags.sets[-1]}"] = [*CDDGEN, *sample]
+    for copies in (1, 10) if flags.corpus else ():
+        with writing(text := folder / f"text{copies}.txt") as stream:
+            for _ in range(copies):
+                stream.writelines(stream_text(flags.corpus))
+        # With ten copies every word passes the minimum count, so the tables are at their largest.
+        train = ["words", "train", text, "--set=epochs=1", "--set=mimic_epochs=1"]
+        jobs[f"words train, {copies} copies"] = [*CDDGEN, *train, "--out", text.with_suffix("")]
+    for job, command in jobs.items():
+        print(json.dumps({"job": job, **vars(measure(*command))}), flush=True)
 
 
 if __name__ == "__main__":

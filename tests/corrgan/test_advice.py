@@ -10,7 +10,13 @@ COLUMNS = ["suggested_items", "suggested_probabilities", "unrecognized_items"]
 
 def test_one_person(model):
     advice = cddgen.suggest(model, given=["Spark", "scala", "juggling"], top=2)
-    assert list(advice) == ["items", *COLUMNS, "suggested_label", "suggested_label_probability"]
+    assert list(advice) == [
+        "items",
+        *COLUMNS,
+        "suggested_label",
+        "suggested_label_probability",
+        "read_as",
+    ]
     assert item_sets(advice, "suggested_items") == [{"hadoop", "hive"}]
     assert advice.unrecognized_items[0] == "juggling"
     assert advice.suggested_label[0] == "data engineer"

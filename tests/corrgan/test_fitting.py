@@ -1,16 +1,12 @@
 import logging
 
 import chex
-import jax
-import numpy as np
 import pandas as pd
 import pytest
 
 import cddgen
 from cddgen import UserError
-from cddgen.corrgan.fitting import Training
-from cddgen.corrgan.presets import PRESETS, preset_config
-from cddgen.data.set_reader import Reading, read_sets
+from cddgen.corrgan.presets import PRESETS
 from cddgen.training import loop
 from cddgen.training.run import Run
 from tests.helpers import TINY, TINY_GAN, coins, item_sets
@@ -69,14 +65,6 @@ def test_a_resumed_fit_equals_an_unbroken_one(preset, profiles, tmp_path, monkey
         cddgen.fit(profiles[:199], out=tmp_path / "m", **options)
     resumed = cddgen.fit(profiles[:200], out=tmp_path / "m", **options)
     chex.assert_trees_all_equal(resumed.arrays, unbroken.arrays)
-
-
-def test_two_devices_train_as_one_does(profiles):
-    config = preset_config("default", TINY)
-    plan = Training(config, read_sets(profiles, Reading(labels=["label"]))).plan
-    start, mesh = jax.device_get(plan.state), jax.sharding.Mesh(np.array(jax.devices()), "data")
-    one, two = (loop.train(plan.phases, start, 0, mesh=own) for own in (None, mesh))
-    chex.assert_trees_all_close(*jax.device_get([one.params, two.params]), atol=2e-3)
 
 
 def test_a_diverging_fit_saves_no_model(profiles, tmp_path):

@@ -6,21 +6,7 @@ import sys
 import pandas as pd
 import pytest
 
-from cddgen.cli.main import main
 from tests.helpers import item_sets
-
-
-@pytest.fixture
-def cli(capsys):
-    def run(*words):
-        try:
-            main([str(word) for word in words])
-            code = 0
-        except SystemExit as stop:
-            code = stop.code
-        return code, *capsys.readouterr()
-
-    return run
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 from cddgen.training.run import Run
-from experiments import evaluate, launch, sweep
+from experiments import evaluate, judging, launch, sweep
 
 SWEEP = """
 from configs.skills_corrgan import get_config
@@ -115,3 +115,38 @@ def test_a_slurm_sweep_against_stand_in_commands(tmp_path, sweep_flags, monkeypa
     assert "--array=0-1%1" in script
     assert "--partition=long" in script
     assert len(pd.read_csv(tmp_path / "runs" / "results.csv")) == 4
+
+
+def test_word_similarity(tmp_path, capsys):
+    results = start("word_similarity", tmp_path)
+    own = results["default"]
+    assert own["mean_low"] < own["mean"] < own["mean_high"]
+    gain = results["mimick_im"]["mean"] - results["mimick"]["mean"]
+    assert results["mimick_im minus mimick"]["mean"] == pytest.approx(gain, abs=2e-4)
+    assert "| mimick_control |" in (tmp_path / "table2.md").read_text("utf-8")
+    assert (tmp_path / "neighbours.md").read_text().count("| roasting |") == 2
+    assert (tmp_path / "rounds.png").exists()
+    assert scored(capsys, tmp_path, "--run=default") == {"default": own}
+
+
+def test_job_titles_and_the_judging_sheet(tmp_path, capsys):
+    results = start("job_titles", tmp_path)
+    assert results["default on made_up"]["top1"] > 0.8
+    assert results["default on made_up"]["changed_by_salary"] < 0.1
+    assert results["tfidf on made_up"]["mrr"] > 0.7
+    assert (tmp_path / "tsne_default_made_up.png").exists()
+    again = scored(capsys, tmp_path, "--run=default")["default"]["made_up"]
+    assert again.items() <= results["default on made_up"].items()
+
+    answers = pd.read_csv(tmp_path / "answers.csv")
+    answers[["title"]].assign(occupation="Astronaut").to_csv(tmp_path / "theirs.csv", index=False)
+    flags = [f"--out={tmp_path}", f"--outside={tmp_path / 'theirs.csv'}", "--per-band=3"]
+    judging.main(["sheet", str(tmp_path / "answers.csv"), *flags])
+    sheet = pd.read_csv(tmp_path / "sheet.csv")
+    assert list(sheet) == ["item", "title", "occupation", "best"]
+    assert 0 < (sheet.groupby("item").occupation.first() == "Astronaut").mean() < 1
+    best = sheet.occupation == sheet.title.map(answers.set_index("title")["default"])
+    sheet.assign(best=best.map({True: "x", False: ""})).to_csv(tmp_path / "a.csv", index=False)
+    by_band, by_judge = judging.score_sheets(tmp_path / "key.csv", [tmp_path / "a.csv"])
+    assert by_judge.average[["default", "outside"]].tolist() == [1, 0]
+    assert by_band.shape == (3, 8)

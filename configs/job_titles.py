@@ -1,0 +1,54 @@
+"""The poster's application beside its peers, and what each part of the default adds.
+
+    python -m experiments.job_titles --config.postings=POSTINGS.csv \
+        --config.taxonomies=ONET,ESCO.csv --config.labelled=SOC_TITLES.csv,ESCO_TITLES.csv
+
+With no files it runs on a made-up taxonomy. `half` is "report", or "tuning" for choosing settings.
+"""
+
+from typing import Any
+
+from ml_collections import ConfigDict
+
+from cddgen.titles.presets import PRESETS as NAMED
+from cddgen.titles.presets import SETTINGS
+from configs.common import Add, method, with_preset
+
+# Each takes one more part away from the default.
+LADDER: dict[str, dict[str, Any]] = {
+    "no_word_vectors": {"word_vectors": False},
+    "no_postings": {"postings_weight": 0.0},
+    "no_tasks": {"task_repeats": 0},
+    "no_descriptions": {"description_repeats": 0},
+}
+PRESETS: dict[str, dict[str, Any]] = {
+    "full": {},
+    "smoke": {
+        "methods": ("tfidf", "mimick", "default"),
+        "mimick": {"epochs": 1, "mimic_epochs": 1},
+        "default.dimensions": 32,
+    },
+}
+
+
+def get_config(preset: str = "full") -> ConfigDict:
+    methods, so_far = {name: method(name, SETTINGS) for name in NAMED}, dict[str, Any]()
+    for name, change in LADDER.items():
+        so_far |= change
+        methods[name] = method("default", SETTINGS, **so_far)
+    fields = {
+        "experiment": "job_titles",
+        "seed": 0,
+        "postings": "",
+        "taxonomies": ("",),
+        "labelled": ("",),
+        "half": "report",
+        "methods": ("tfidf", "minilm", "fasttext", *methods),
+    }
+    return with_preset(fields | methods, PRESETS, preset)
+
+
+def sweep(add: Add) -> None:
+    """How much do the default's scores move with the seed?"""
+    for seed in range(3):
+        add({"seed": seed, "methods": ("default",)})

@@ -1,0 +1,49 @@
+"""The poster's Table 2, with a control for the extra training that iterating brings.
+
+    python -m experiments.word_similarity --config.corpus=TEXT --config.pairs=FOLDER
+
+With no files it runs on made-up text. `pairs` holds a file of rated pairs for each set.
+"""
+
+from typing import Any
+
+from ml_collections import ConfigDict
+
+from cddgen.words.presets import PRESETS as NAMED
+from cddgen.words.presets import SETTINGS
+from configs.common import Add, method, with_preset
+
+SHORT = {"epochs": 1, "mimic_epochs": 1, "dimensions": 16}
+PRESETS: dict[str, dict[str, Any]] = {
+    "full": {},
+    "smoke": dict.fromkeys(("mimick", "mimick_im", "mimick_control", "default"), SHORT)
+    | {"methods": ("mimick_im", "mimick_control", "default")},
+}
+
+
+def control(preset: str) -> dict[str, Any]:
+    """One round, with the epochs of all the rounds together."""
+    own = NAMED[preset]
+    longer = {name: own[name] * own["rounds"] for name in ("epochs", "mimic_epochs")}
+    return method(preset, SETTINGS, rounds=1, **longer)
+
+
+def get_config(preset: str = "full") -> ConfigDict:
+    methods = {name: method(name, SETTINGS) for name in NAMED}
+    methods |= {f"{name}_control": control(f"{name}_im") for name in ("mimick", "gwr")}
+    fields = {
+        "experiment": "word_similarity",
+        "seed": 0,
+        "corpus": "",
+        "pairs": "",
+        "poster_corpus": "text8",  # Whose published figures to show: text8 or twitter.
+        "examples": ("food", "running", "france", "beautifull"),
+        "methods": ("fasttext", *methods),
+    }
+    return with_preset(fields | methods, PRESETS, preset)
+
+
+def sweep(add: Add) -> None:
+    """How much does the gain from iterating move with the seed?"""
+    for seed in range(3):
+        add({"seed": seed, "methods": ("gwr_im", "gwr_control")})

@@ -1,0 +1,85 @@
+import filecmp
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+
+from experiments import made_up_text
+
+resource = pytest.importorskip("resource")
+TRAIN = "words train text.txt --set rounds=2 --set epochs=2 --set dimensions=32 --out"
+# As on a full disk, a write past the limit fails with an OSError.
+LIMITED = """
+import resource, sys
+from cddgen.cli.main import main
+resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000))
+main(sys.argv[1:])
+"""
+
+
+def start(folder, words, *, disk_full=False):
+    program = ["-c", LIMITED] if disk_full else ["-m", "cddgen"]
+    return subprocess.Popen(
+        [sys.executable, *program, *words.split()],
+        cwd=folder,
+        stderr=subprocess.PIPE,
+        text=True,
+        # A test that runs in the background inherits an ignored Ctrl-C.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+
+
+def ended(process):
+    messages = process.communicate(timeout=200)[1]
+    assert "Traceback" not in messages
+    return process.returncode, messages
+
+
+def wait_for(process, folder, pattern):
+    while not any(folder.glob(pattern)):
+        assert process.poll() is None, process.stderr.read()
+        time.sleep(0.002)
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("faults")
+    (folder / "text.txt").write_text("\n".join(made_up_text.lines(1000)))
+    assert ended(start(folder, f"{TRAIN} unbroken"))[0] == 0
+    return folder
+
+
+@pytest.mark.filterwarnings("ignore:os.fork")
+def test_after_every_kind_of_fault_the_same_command_gives_the_unbroken_model(folder):
+    code, messages = ended(start(folder, f"{TRAIN} m", disk_full=True))
+    assert (code, "Cannot write a checkpoint" in messages) == (1, True)
+
+    process = start(folder, f"{TRAIN} m")
+    wait_for(process, folder, "m.run/checkpoints/*[0-9]")
+    process.send_signal(signal.SIGINT)
+    assert ended(process)[0] == 130
+
+    process = start(folder, f"{TRAIN} m")
+    wait_for(process, folder, "m.run/checkpoints/*tmp*/*")
+    process.kill()
+    ended(process)
+    assert not (folder / "m").exists()
+
+    assert ended(start(folder, f"{TRAIN} m"))[0] == 0
+    assert filecmp.cmp(folder / "m/model.json", folder / "unbroken/model.json", shallow=False)
+
+
+@pytest.mark.filterwarnings("ignore:os.fork")
+def test_a_full_disk_leaves_the_earlier_output(folder):
+    (folder / "v.txt").write_text("earlier")
+    before = set(folder.iterdir())
+    assert ended(start(folder, "words vectors unbroken --out v.txt", disk_full=True))[0] == 1
+    assert ((folder / "v.txt").read_text(), set(folder.iterdir())) == ("earlier", before)
+
+
+def test_a_place_that_cannot_be_written_is_refused_before_training(cli, folder, monkeypatch):
+    monkeypatch.chdir(folder)
+    code, _, messages = cli(*TRAIN.split(), "text.txt/m")
+    assert (code, "steps" in messages, "text.txt" in messages) == (1, False, True)

@@ -1,0 +1,141 @@
+import json
+
+import pandas as pd
+import pytest
+
+import cddgen
+from cddgen import UserError
+from cddgen.profiles.extraction import Extractor
+from experiments import made_up, made_up_jobs
+from tests.helpers import item_sets
+
+COMMON = ["jQuery, C, Java, SQL, MySQL, Excel, Go, R, TCP/IP, HTML, machine learning"] * 30
+RAW = made_up_jobs.raw_profiles(600)
+COLUMNS = {"title": "job title", "skills": "key skills"}
+
+
+def cleaned(cells, **options):
+    table = pd.DataFrame({"t": "Developer", "s": [*cells, *COMMON]})
+    return cddgen.profiles.clean(table, title="t", skills="s", **options)
+
+
+@pytest.mark.parametrize(
+    ("cell", "expected"),
+    [
+        ("JQuery; j query | jquerry", "jquery"),
+        ("C, C++, C#, JavaScript, NoSQL, MSSQL, HTML5", "c;c++;c#;javascript;nosql;mssql;html5"),
+        ("• Java (SQL)\n• Machine-Learning.", "java;sql;machine learning"),
+        ("Java/SQL, tcp / ip", "java;sql;tcp/ip"),
+        ("SEE BELOW", ""),
+        ("Please refer to the job description, n/a, 5+ years", ""),
+        ("Basic knowledge of Java, HTML and MySQL (Less than 1 year)", "java;html;mysql"),
+    ],
+)
+def test_a_skills_field(cell, expected):
+    assert cleaned([cell]).table.skills[0] == expected
+
+
+@pytest.mark.parametrize(
+    ("sentence", "expected"),
+    [
+        ("I go the extra mile and excel at teamwork.", []),
+        ("Go above and beyond in R&D, as the go-to person.", []),
+        ("I excel in Java and go to SQL meetups.", ["java", "sql"]),
+        ("Thanks to John R. Smith", []),
+        ("Built services in Go and models in R.", ["go", "r"]),
+        ("experience with excel, r and sql", ["excel", "r", "sql"]),
+        ("Excel and SQL are required", ["excel", "sql"]),
+        ("Used JavaScript, C++ and SQL Server daily", ["c++", "sql server"]),
+    ],
+)
+def test_ordinary_words_are_not_skills(sentence, expected):
+    names = ["go", "r", "excel", "java", "sql", "sql server", "c", "c++"]
+    assert Extractor(dict(zip(names, names, strict=True))).find(sentence) == expected
+
+
+def test_made_up_profiles_come_back_as_they_were_made(title_model):
+    result = cddgen.profiles.clean(RAW, **COLUMNS, text="about", titles=title_model)
+    truth, table = made_up.profiles(600), result.table
+    assert table[list(RAW)].equals(RAW)
+    assert (table.profession == truth.label).mean() > 0.85
+    same = [a == b for a, b in zip(item_sets(table, "skills"), item_sets(truth), strict=True)]
+    assert sum(same) > 0.85 * 600
+    assert sum(result.summary.values()) == 600
+    assert result.summary["without skills: the field is empty"] == (RAW["Key skills"] == "").sum()
+    assert result.summary["rescued from prose"] > 80
+
+
+def test_plain_variants_of_a_title_are_merged():
+    titles = ["Sr. Java Developer", "java developer", "Java Developers - Paris", "Java Developr"]
+    table = pd.DataFrame({"t": [*titles, "JavaScript Developer", "N/A"], "s": "x"})
+    got = cddgen.profiles.clean(table, title="t", skills="s").table.profession.tolist()
+    assert got == ["java developer"] * 4 + ["JavaScript Developer", ""]
+
+
+def test_a_dictionary_adds_to_the_files_own_lists():
+    cell = ["I have worked with Kubernetes for some time"]
+    assert cleaned(cell).table.skills[0] == ""
+    assert cleaned(cell, dictionary=["Kubernetes"]).table.skills[0] == "kubernetes"
+
+
+def test_a_word_model_vetoes_a_merge_of_two_real_words(tmp_path):
+    (tmp_path / "v.txt").write_text("cleaning 1 0\nclearing 0 1\n")
+    words = cddgen.words.train(vectors=tmp_path / "v.txt", preset="skipgram")
+    cells = ["cleaning, clearring", *["clearing"] * 30]
+    assert cleaned(cells).table.skills[0] == "clearing"
+    assert cleaned(cells, words=words).table.skills[0] == "cleaning;clearing"
+
+
+def test_edits_win_and_are_never_lost(cli, tmp_path):
+    source, out, mapping = (tmp_path / name for name in ("a.csv", "b.csv", "b.mapping.csv"))
+    cells = ["jquerry, j query, Excel, =cmd", *COMMON]
+    pd.DataFrame({"title": "Sr Coder", "skills": cells}).to_csv(source, index=False)
+    command = ["profiles", "clean", source, "--title", "title", "--skills", "skills", "--out", out]
+    assert "31 parsed as a list" in cli(*command)[2]
+    assert list(pd.read_csv(out)) == ["title", "skills_raw", "profession", "skills"]
+    edited = mapping.read_text().replace("jquerry,jquery", "jquerry,jquerry")
+    edited += "skill,jQuery,JQ\nskill,excel,\ntitle,sr coder,Coder\n"
+    mapping.write_text(edited)
+    cli(*command, "--mapping", mapping)
+    assert pd.read_csv(out).iloc[0, 2:].tolist() == ["Coder", "jquerry;JQ;cmd"]
+    assert mapping.read_text() == edited
+    cli(*command)
+    assert (tmp_path / "b.mapping.1.csv").read_text() == edited
+    assert "is an input" in cli(*command[:-1], source)[2]
+
+
+def test_json_resumes_in_a_file_or_a_folder(tmp_path):
+    resume = {
+        "basics": {"label": "Coder", "location": {"region": "Porto"}},
+        "work": [
+            {"position": "Tester", "summary": "I wrote Python there."},
+            {"position": "Intern"},
+        ],
+        "skills": [{"name": "Web", "level": "Master", "keywords": ["HTML", "Python"]}],
+    }
+    (tmp_path / "one.json").write_text(json.dumps(resume))
+    (tmp_path / "two.jsonl").write_text(f"{json.dumps(resume)}\n{{}}\n")
+    for source in (tmp_path / "one.json", tmp_path / "two.jsonl", tmp_path):
+        options = {
+            "title": "work.0.position",
+            "skills": "skills[].keywords",
+            "text": "work.summary",
+        }
+        cddgen.profiles.clean(source, **options, out=tmp_path / "out.csv")
+        row = pd.read_csv(tmp_path / "out.csv").iloc[0]
+        assert (row.profession, row.skills) == ("Tester", "html;python")
+        assert (row["basics.location.region"], json.loads(row.work)) == ("Porto", resume["work"])
+    whole = cddgen.profiles.clean([resume], title="basics.label", skills="skills").table
+    assert whole.skills[0] == "web;html;python"
+    with pytest.raises(UserError, match=r"No profile has anything at 'skills\.keyword'"):
+        cddgen.profiles.clean([resume], title="basics.label", skills="skills.keyword")
+
+
+def test_the_papers_rule_drops_rows_and_says_so():
+    result = cleaned(["", "Java, J Query", "Java, sixteen letters!"], preset="paper")
+    assert result.table.skills.tolist() == ["java;j query"]
+    assert result.summary == {
+        "dropped: a skill over 15 characters": 31,
+        "dropped: no skills": 1,
+        "parsed as a list": 1,
+    }
