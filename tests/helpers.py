@@ -14,6 +14,14 @@ TINY_GAN = {
 }
 
 
+FIXES = {
+    "log_odds_bias": True,
+    "size_condition": True,
+    "warmup_epochs": 2,
+    "top_size": True,
+    "informed_discriminator": True,
+    "moment_weight": 100.0,
+}
 TINY_TITLES = {"dimensions": 32, "batch_size": 32}
 TABLE = {"dimensions": 16, "epochs": 2}
 TINY_WORDS = {

@@ -96,7 +96,7 @@ def add_conditions(parser: argparse.ArgumentParser) -> None:
 def add_fit(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("data", metavar="DATA", help="CSV, TSV, Parquet, JSON, JSON Lines or Excel")
     add_reading(parser)
-    add_training(parser, "default, paper, medgan, independent or five_fixes")
+    add_training(parser, "default, paper, medgan or independent")
 
 
 def add_sample(parser: argparse.ArgumentParser) -> None:

@@ -52,7 +52,7 @@ def fit(
         items: The column that holds the items.
         id: The column that tells which rows are one set.
         labels: Columns to generate with the items, and to condition on.
-        preset: `default`, `paper`, `medgan`, `independent` or `five_fixes`.
+        preset: `default`, `paper`, `medgan` or `independent`.
         seed: One seed gives one model. It is 0 unless set.
         settings: Changes to the preset's fields.
         out: A folder to save the model in.

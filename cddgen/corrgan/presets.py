@@ -23,27 +23,13 @@ PAPER = SHARED | {
     "discriminator_steps": 2,
     "learning_rate": 1e-3,
     "l2": 1e-3,
-    # The five fixes, all off.
+    # Five fixes, all off. configs/ablation.py turns them on one by one.
     "log_odds_bias": False,
     "size_condition": False,
     "warmup_epochs": 0,
     "top_size": False,
     "informed_discriminator": False,
     "moment_weight": 0.0,
-}
-
-FIVE_FIXES = PAPER | {
-    "min_count": 5,
-    "pretrain_epochs": 10,
-    "epochs": 10,
-    "width": 256,
-    "noise": 32,
-    "log_odds_bias": True,
-    "size_condition": True,
-    "warmup_epochs": 60,
-    "top_size": True,
-    "informed_discriminator": True,
-    "moment_weight": 100.0,
 }
 
 DEFAULT = SHARED | {
@@ -70,7 +56,6 @@ PRESETS: dict[str, dict[str, Any]] = {
     "paper": PAPER,
     "medgan": PAPER | {"two_views": False},
     "independent": SHARED | {"method": "independent"},
-    "five_fixes": FIVE_FIXES,
 }
 POSITIVE = (
     *("min_count", "batch_size", "width", "hidden", "noise", "blocks", "discriminator_steps"),

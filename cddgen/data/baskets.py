@@ -40,6 +40,7 @@ def basket_lines(grid: Grid, way: str, leading: int = 0) -> list[list[str]]:
         else [*row[:leading], *filter(None, row[leading:])] or row
         for row in grid.rows(way)
     ]
+    rows = list(itertools.dropwhile(lambda row: "".join(row[:1]).startswith("# "), rows))
     gap = next((n for n, row in enumerate(rows[:LONGEST_PREAMBLE]) if n and not row), 0)
     if gap and len(rows) > 4 * gap and not recurs(rows[:gap], rows[gap:]):
         log.info("Skipped the title above row %d of %s.", gap + 1, grid.name)

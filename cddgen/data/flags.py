@@ -1,5 +1,6 @@
 """Reads 0/1 columns."""
 
+import re
 from collections.abc import Collection
 from typing import NamedTuple
 
@@ -11,8 +12,8 @@ from cddgen.data.lists import LIST_TYPES
 from cddgen.data.sets import Sets
 from cddgen.errors import UserError
 
-YES = {"1", "1.0", "1,0", "true", "yes", "y", "t", "x"}
-NO = {"0", "0.0", "0,0", "false", "no", "n", "f", ""}
+YES = re.compile(r"\+?1([.,]0*)?(e[+-]?0+)?|true|yes|y|t|x", re.IGNORECASE).fullmatch
+NO = re.compile(r"[+-]?0([.,]0*)?(e[+-]?0+)?|false|no|n|f|", re.IGNORECASE).fullmatch
 
 
 class Flags(NamedTuple):
@@ -28,7 +29,7 @@ def flag_share(column: pd.Series) -> float:
     codes, values = numbered(column)
     counts = dict(zip(values, np.bincount(codes), strict=True))
     counts.pop("", None)
-    flagged = sum(count for value, count in counts.items() if value.lower() in YES | NO)
+    flagged = sum(count for value, count in counts.items() if YES(value) or NO(value))
     return flagged / sum(counts.values()) if counts else 1.0
 
 
@@ -47,11 +48,11 @@ def read_flags(table: pd.DataFrame, places: list[int]) -> Flags:
             raise UserError(f"More than one column is named {name!r}.")
         codes, values = numbered(table.iloc[:, place])
         for code, value in enumerate(values):
-            if value.lower() not in YES | NO:
+            if not (YES(value) or NO(value)):
                 row = np.argmax(codes == code) + 1
                 raise UserError(f"Column {name!r} holds {value!r} in data row {row}, not 0 or 1.")
-            spelt[value.lower() in YES] = value if value or spelt[False] == "0" else spelt[False]
-        holders.append(np.flatnonzero(np.array([v.lower() in YES for v in values])[codes]))
+            spelt[bool(YES(value))] = value if value or spelt[False] == "0" else spelt[False]
+        holders.append(np.flatnonzero(np.array([bool(YES(v)) for v in values])[codes]))
     ids = np.repeat(np.arange(len(names)), [len(rows) for rows in holders])
     sets = Sets.from_pairs(np.concatenate(holders), ids, len(table), len(names))
     typed = {"1": (0, 1), "1.0": (0, 1), "True": (False, True)}

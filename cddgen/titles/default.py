@@ -1,11 +1,9 @@
 """Sets up the default's training, and turns its state into the arrays that rank."""
 
-import collections
 from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
-from jaxtyping import Float
 from ml_collections import ConfigDict
 
 from cddgen import words
@@ -13,7 +11,7 @@ from cddgen.data.taxonomy import Taxonomy
 from cddgen.titles.classifier import Classifier, State
 from cddgen.titles.examples import Examples
 from cddgen.titles.ranking import Classifying
-from cddgen.titles.wording import Wording, terms_of
+from cddgen.titles.wording import terms_of
 from cddgen.training.loop import train_in
 from cddgen.training.run import Run, digest_of
 from cddgen.words.tables import compressed, unit
@@ -21,14 +19,6 @@ from cddgen.words.tables import compressed, unit
 MOST_OTHER_TERMS = 30_000
 MOST_PRIOR_TITLES = 50_000
 PRIOR_DEPTH = 5
-
-
-def generality(mains: Sequence[Wording], names: Sequence[Wording]) -> Float[np.ndarray, " codes"]:
-    """How many names end in an occupation's own: "accountant" is general, "tax accountant" less."""
-    endings = collections.Counter(
-        tuple(name.main[first:]) for name in names for first in range(len(name.main))
-    )
-    return np.log([max(endings[tuple(main.main)], 1) for main in mains])
 
 
 def centred(values: np.ndarray) -> np.ndarray:
@@ -76,7 +66,6 @@ class Training:
         mains = np.flatnonzero(examples.kinds[named] == "main")
         priors = {
             "size": -centred(np.log(sizes)),
-            "general": centred(generality([wordings[n] for n in mains], wordings)),
             "postings": np.zeros(len(sizes), np.float32),
         }
         arrays = {

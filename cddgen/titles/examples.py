@@ -21,7 +21,6 @@ CORRECTION_REPEATS = 10
 MOST_NGRAMS = 200_000
 SENTENCE_TERMS = 5  # A sentence is cut down to about the length of a title.
 TYPOS_OF_A_TERM = 3
-HIDDEN_TERM_SHARE = 0.1
 
 
 class Batch(NamedTuple):
@@ -52,7 +51,9 @@ class Examples:
         ]
         bags = [wording.main + wording.aside for wording in self.wordings]
         pairs = [pairings(wording.main) for wording in self.wordings]
-        seen = sorted({term for bag in bags for term in bag})
+        seen = [
+            term for term, _ in collections.Counter(t for bag in bags for t in bag).most_common()
+        ]
         self.terms = list(dict.fromkeys([*seen, *other_terms]))
         counts = collections.Counter(pair for own in pairs for pair in own)
         strings = self.terms + sorted(pair for pair, count in counts.items() if count > 1)
@@ -89,7 +90,7 @@ class Examples:
             bags.ids + wrong * count * rng.integers(1, TYPOS_OF_A_TERM + 1, len(wrong))
         )
         # A hidden term is known by its word vector alone, as the taxonomy's missing terms are.
-        shown = ~share(bags, HIDDEN_TERM_SHARE) | (bags.sizes[bags.rows] == 1)
+        shown = ~share(bags, config.hidden_share) | (bags.sizes[bags.rows] == 1)
         spelt = Sets(forms.ids, forms.offsets[bags.offsets], forms.width).keep(
             shown[forms.rows] & ~share(forms, config.dropout)
         )

@@ -8,12 +8,14 @@ from jaxtyping import Float, Int
 from ml_collections import ConfigDict
 
 from cddgen.titles.features import Features
-from cddgen.titles.wording import read_title
+from cddgen.titles.wording import Wording
 from cddgen.words.tables import Vectors, compressed
 
 SHORTLIST = 16
 TILE = 1024
-PRIORS = ("size", "general", "postings")
+LEAST_KNOWN = 0.1
+UNCROWDED = 1000
+PRIORS = ("size", "postings")
 
 
 class Ranking(NamedTuple):
@@ -80,11 +82,13 @@ class Classifying:
         return cosines.reshape(places.shape) * titles.scales[:, None]
 
     def embed(self, titles: Sequence[str]) -> Vectors:
-        wordings = list(map(read_title, titles))
-        return self.features.embed(self.arrays["table"], wordings, self.config.aside_weight)
+        return self._embed(list(map(self.features.read, titles)))
 
-    def scores(self, titles: Sequence[str], depth: int) -> Ranking:
-        config, asked, parts = self.config, Bytes.of(compressed(self.embed(titles))), []
+    def _embed(self, titles: Sequence[Wording]) -> Vectors:
+        return self.features.embed(self.arrays["table"], titles, self.config.aside_weight)
+
+    def scores(self, titles: Sequence[Wording], depth: int) -> Ranking:
+        config, asked, parts = self.config, Bytes.of(compressed(self._embed(titles))), []
         for first in range(0, len(titles), TILE):
             tile = asked.part(slice(first, first + TILE))
             products = tile.values @ self.classes.values.T
@@ -99,8 +103,12 @@ class Classifying:
         return ordered(places, scores)
 
     def rank(self, titles: Sequence[str], depth: int) -> Ranking:
-        """Confidence is a softmax in which "none of these" takes part."""
-        config, (places, scores) = self.config, self.scores(titles, depth)
+        """Confidence is a softmax in which "none of these" takes part. Unknown terms lower it."""
+        config, wordings = self.config, list(map(self.features.read, titles))
+        places, scores = self.scores(wordings, depth)
         odds = np.exp((scores.astype(float) - config.no_match_score) / config.temperature)
         shares = odds / (1 + odds[:, :SHORTLIST].sum(axis=1, keepdims=True))
-        return Ranking(places[:, :depth], config.most_confidence * shares[:, :depth])
+        known = np.array(list(map(self.features.known_share, wordings))).clip(LEAST_KNOWN)
+        # The finer a taxonomy, the less often people agree on a code, whatever the title.
+        most = config.most_confidence * min(UNCROWDED / len(self.prior), 1) ** config.crowding
+        return Ranking(places[:, :depth], min(most, 1) * known[:, None] * shares[:, :depth])

@@ -19,7 +19,8 @@ ABBREVIATIONS = dict(
         mgr=manager, mktg=marketing, mngr=manager, ofc=office, op=operator, ops=operation,
         opr=operator, prof=professor, qa=quality assurance, qc=quality control, rep=representative,
         spec=specialist, supt=superintendent, supv=supervisor, spvr=supervisor, svc=service,
-        vp=vice president""",
+        supvr=supervisor, vp=vice president, wkr=worker, wrkr=worker, oper=operator, drvr=driver,
+        acctg=accounting, anlst=analyst, cust=customer, secy=secretary, whse=warehouse""",
     )
 )
 FILLER = frozenset(
@@ -27,6 +28,8 @@ FILLER = frozenset(
     fulltime parttime permanent temporary freelance remote hybrid onsite seasonal urgent urgently
     wanted needed required hiring vacancy""".split()  # noqa: SIM905
 )
+# These are ranks only before another term: a lone "principal" runs a school.
+RANKS = frozenset({"lead", "principal", "trainee", "intern", "internship"})
 # Terms of work and pay.
 CONDITIONS = re.compile(
     r"\b(?:(?:full|part)[ -]time|(?:entry|mid|senior)[ -]level|fixed[ -]term|[mfwd](?:/[mfwd])+)\b"
@@ -75,7 +78,10 @@ def read_title(title: str) -> Wording:
     main, *rest = [p for p in map(terms, ASIDE.split(CONDITIONS.sub(" ", text))) if p] or [
         tokenize(text)
     ]
-    return Wording(main, [term for part in rest for term in part])
+    return Wording(
+        main[main[0] in RANKS and len(main) > 1 :] if main else main,
+        [term for part in rest for term in part],
+    )
 
 
 def pairings(words: list[str]) -> list[str]:

@@ -39,6 +39,11 @@ def lone_checkpointer() -> ocp.StandardCheckpointer:
     return ocp.StandardCheckpointer(multiprocessing_options=alone)
 
 
+def storable(leaf: jax.Array | np.ndarray) -> np.ndarray:
+    """orbax refuses an array with no elements, such as a table for no labels."""
+    return np.asarray(leaf) if leaf.size else np.zeros((), leaf.dtype)
+
+
 class Position(NamedTuple):
     """Where training goes on from. `step` counts across all phases."""
 
@@ -128,7 +133,7 @@ class Run:
         notes = {"position": list(at), "keep": keep}
         try:
             with lone_checkpointer() as checkpointer:
-                path, arrays = self._checkpoint(at.step), jax.tree.map(np.asarray, state)
+                path, arrays = self._checkpoint(at.step), jax.tree.map(storable, state)
                 path.parent.mkdir(exist_ok=True)
                 checkpointer.save(path, arrays, custom_metadata=notes)
         except ValueError as error:  # This is how TensorStore reports a full disk.
@@ -150,9 +155,10 @@ class Run:
             step = steps[-1]
         if step is None or step not in steps:
             raise unknown("saved step", step, steps)
-        target = jax.tree.map(lambda leaf: np.empty(leaf.shape, leaf.dtype), like)
+        target = jax.tree.map(lambda leaf: storable(np.empty(leaf.shape, leaf.dtype)), like)
         with lone_checkpointer() as checkpointer:
             state = checkpointer.restore(self._checkpoint(step), target)
+        state = jax.tree.map(lambda read, leaf: read if leaf.size else leaf, state, like)
         return state, Position(*self._notes(step)["position"])
 
     def log(self, step: int, metrics: dict[str, float]) -> None:

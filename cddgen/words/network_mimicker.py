@@ -89,7 +89,7 @@ class NetworkMimicker:
         return np.asarray(tables.words)
 
     def _arrays(self, state: State) -> dict:
-        return {"alphabet": self.alphabet, "params": state.params}
+        return {"alphabet": self.alphabet, "params": jax.device_get(state.params)}
 
     def guess(self, state: State, words: Sequence[str]) -> Vectors:
         return network_guess.guess(self.config, self._arrays(state), words)
@@ -98,4 +98,4 @@ class NetworkMimicker:
         return self.guess(state, self.words)
 
     def export(self, state: State, refined: Vectors) -> dict:
-        return {"table": {"values": refined}, "guesser": jax.device_get(self._arrays(state))}
+        return {"table": {"values": refined}, "guesser": self._arrays(state)}

@@ -1,8 +1,9 @@
 """The default's vectors: a meaning, from n-grams where a word is unseen, and then a spelling."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
+from jaxtyping import Float
 from ml_collections import ConfigDict
 
 from cddgen.words.ngrams import ngram_ids, spelling_vectors
@@ -21,11 +22,19 @@ def meanings(config: ConfigDict, arrays: dict, words: Sequence[str]) -> Vectors:
     return vectors
 
 
-def with_spelling(vectors: Vectors, words: Sequence[str], weight: float) -> Vectors:
-    tiles = (words[first : first + TILE] for first in range(0, len(words), TILE))
-    spelt = np.vstack([weight * unit(spelling_vectors(tile)) for tile in tiles])
-    return unit(np.hstack([vectors, spelt]))
+def spellings(words: Sequence[str]) -> Iterator[Vectors]:
+    return (unit(spelling_vectors(words[n : n + TILE])) for n in range(0, len(words), TILE))
+
+
+def with_spelling(
+    vectors: Vectors, words: Sequence[str], typical: Float[np.ndarray, " spelling"], weight: float
+) -> Iterator[Vectors]:
+    """A tile at a time. What is `typical` of all the words' spellings is taken out."""
+    for tile, spelt in enumerate(spellings(words)):
+        own = vectors[tile * TILE : (tile + 1) * TILE]
+        yield unit(np.hstack([own, weight * unit(spelt - typical)]))
 
 
 def guess(config: ConfigDict, arrays: dict, words: Sequence[str]) -> Vectors:
-    return with_spelling(meanings(config, arrays, words), words, config.unseen_spelling_weight)
+    meant, weight = meanings(config, arrays, words), config.unseen_spelling_weight
+    return np.vstack(list(with_spelling(meant, words, arrays["typical_spelling"], weight)))

@@ -74,11 +74,11 @@ class NgramMimicker:
         return Lessons(update, batches, chunks, steps)
 
     def target(self, tables: Tables, evidence: Int[np.ndarray, " words"]) -> Vectors:
-        """Both tables together, without the direction that all words share."""
+        """Both tables together, less their mean over the text."""
         table = np.asarray(tables.contexts) * np.float32(self.config.context_share)
         table += np.asarray(tables.words)
         table = unit(table)
-        table -= (evidence > 0).astype("f") @ table / (np.count_nonzero(evidence) + 1)
+        table -= (evidence / (evidence.sum() + 1)).astype("f") @ table
         return unit(table)
 
     def guess(self, state: Table, words: Sequence[str]) -> Vectors:
@@ -94,6 +94,15 @@ class NgramMimicker:
         return unit(blend)
 
     def export(self, state: Table, refined: Vectors) -> dict:
-        table = ngram_guess.with_spelling(refined, self.words, self.config.spelling_weight)
-        guesser = {"hashes": self.hashes, "table": compressed(np.asarray(state))}
-        return {"table": compressed(table), "guesser": guesser}
+        sums = [tile.sum(axis=0) for tile in ngram_guess.spellings(self.words)]
+        typical = np.sum(sums, axis=0) / (len(self.words) + 1)
+        tiles = ngram_guess.with_spelling(refined, self.words, typical, self.config.spelling_weight)
+        parts = list(map(compressed, tiles))
+        return {
+            "table": {name: np.concatenate([part[name] for part in parts]) for name in parts[0]},
+            "guesser": {
+                "hashes": self.hashes,
+                "table": compressed(np.asarray(state)),
+                "typical_spelling": typical,
+            },
+        }

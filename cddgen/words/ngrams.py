@@ -13,7 +13,7 @@ MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 SHIFT = np.uint64(29)
 # Letters, pairs, pairs with a gap, and triples. Gaps keep part of a pair that a typo splits.
 SPELLING_SHAPES = ((0,), (0, 1), (0, 2), (0, 1, 2))
-SPELLING_DIMENSIONS = 128
+SPELLING_SALTS = np.arange(4, dtype=np.uint64)  # Each gives 64 dimensions.
 Hashes = UInt64[np.ndarray, " entries"]
 
 
@@ -63,7 +63,7 @@ def ngram_ids(words: Sequence[str], lengths: Sequence[int], known: Hashes) -> Se
 def spelling_vectors(words: Sequence[str]) -> Float[np.ndarray, "words spelling"]:
     """Sums a random sign vector, the bits of its hash, for each short piece of a word."""
     rows, hashes = shape_hashes(words, SPELLING_SHAPES)
-    bits = np.stack([mixed(hashes), mixed(~hashes)], axis=1).astype("<u8").view(np.uint8)
+    bits = mixed(mixed(hashes[:, None] + SPELLING_SALTS[None])).astype("<u8").view(np.uint8)
     sizes = np.bincount(rows, minlength=len(words))
     ones = np.add.reduceat(np.unpackbits(bits, axis=1), sizes.cumsum() - sizes, dtype=np.int16)
     return (2 * ones - sizes[:, None]).astype(np.float32)

@@ -40,23 +40,23 @@ ITERATED = {"rounds": 3}
 
 DEFAULT = ROUNDS | {
     "method": "ngrams",
-    "dimensions": 192,
-    "window": 8,
+    "dimensions": 256,
+    "window": 10,
+    "block": 32,
     "subsample": 5e-5,
     "epochs": 12,
-    "learning_rate": 0.05,
-    "block": 32,
-    "shared_negatives": 16,
+    "learning_rate": 0.03,
+    "shared_negatives": 32,
     "context_share": 1.0,
     "ngram_lengths": (3, 4, 5),
     "max_ngrams": 200_000,
     "mimic_batch": 64,
-    "mimic_epochs": 10,
-    "mimic_rate": 0.3,
+    "mimic_epochs": 5,
+    "mimic_rate": 0.1,
     "typo_share": 0.5,
-    "trust_count": 20.0,
-    "spelling_weight": 0.35,
-    "unseen_spelling_weight": 0.6,
+    "trust_count": 10.0,
+    "spelling_weight": 0.4,
+    "unseen_spelling_weight": 0.95,
 }
 
 PRESETS: dict[str, dict[str, Any]] = {

@@ -18,6 +18,7 @@ from cddgen.words.blocks import BREAK, Batch, Blocks
 LAST_RATE_SHARE = 0.004
 # A step adds up all its updates of a row. This bounds their summed rates, for small vocabularies.
 MOST_ROW_RATE = 2.0
+LONGEST_MOVE = 1.0
 
 
 class Tables(NamedTuple):
@@ -49,6 +50,12 @@ def damping(config: ConfigDict, blocks: Blocks) -> Float[np.ndarray, " words"]:
     return (MOST_ROW_RATE / np.maximum(config.learning_rate * hits, MOST_ROW_RATE)).astype("f")
 
 
+def limited(changes: Float[Array, "blocks rows dimensions"]) -> Array:
+    """Pair by pair, a negative would stop moving once it was right. A block's sum overshoots."""
+    squares = jnp.sum(changes * changes, axis=-1, keepdims=True)
+    return changes * (LONGEST_MOVE * jax.lax.rsqrt(jnp.maximum(squares, LONGEST_MOVE**2)))
+
+
 def update(
     config: ConfigDict, tables: Tables, batch: Batch, rate: Float[Array, ""], damped: Array
 ) -> tuple[Tables, Float[Array, ""]]:
@@ -69,7 +76,7 @@ def update(
     du = jnp.einsum("boc,bcd->bod", errors, v) * (rate * damped[others])[..., None]
     moved = Tables(
         words=words.at[centres].add(dv, mode="promise_in_bounds"),
-        contexts=contexts.at[others].add(du, mode="promise_in_bounds"),
+        contexts=contexts.at[others].add(limited(du), mode="promise_in_bounds"),
     )
     return moved, jnp.abs(errors[0]).mean()
 

@@ -11,7 +11,7 @@ from cddgen.corrgan.gan import corrnn, losses, plan, steps
 from cddgen.corrgan.gan.model import Gan
 from cddgen.corrgan.presets import preset_config
 from cddgen.training.batches import Packed
-from tests.helpers import TINY_GAN, packed, sigmoid
+from tests.helpers import FIXES, TINY_GAN, packed, sigmoid
 
 ROWS, ITEMS, LABELS = 12, 9, 3
 RNG = np.random.default_rng(0)
@@ -141,7 +141,7 @@ def test_without_labels_the_views_are_a_seeded_split():
 
 
 def test_the_fixes_start_at_the_log_odds_and_show_sets_of_the_real_size_and_label():
-    gan, state = make("five_fixes")
+    gan, state = make(**FIXES)
     np.testing.assert_allclose(sigmoid(state.params["decoder"]["bias"]), T.mean(0), atol=1e-5)
 
     def total(params):

@@ -9,16 +9,15 @@ from cddgen import UserError
 from cddgen.corrgan.presets import PRESETS
 from cddgen.training import loop
 from cddgen.training.run import Run
-from tests.helpers import TINY, TINY_GAN, coins, item_sets
+from tests.helpers import FIXES, TINY, TINY_GAN, coins, item_sets
 
 QUICK = {
     "default": TINY,
     "paper": TINY_GAN | {"epochs": 3},
-    "medgan": TINY_GAN,
-    "five_fixes": TINY_GAN | {"warmup_epochs": 2},
+    "medgan": TINY_GAN | FIXES,
     "independent": {},
 }
-PHASES = {"default": 1, "paper": 2, "medgan": 2, "five_fixes": 3, "independent": 0}
+PHASES = {"default": 1, "paper": 2, "medgan": 3, "independent": 0}
 
 
 def test_the_default_is_near_real_data_and_far_from_coin_flips(model, profiles, unseen):
@@ -74,8 +73,10 @@ def test_a_diverging_fit_saves_no_model(profiles, tmp_path):
 
 
 @pytest.mark.parametrize("rows", [[["a"]], [["a", "b"]] * 6, [["a"], [], ["a", "b"]]])
-def test_the_smallest_inputs(rows):
-    drawn = cddgen.fit(rows, settings=TINY | {"min_count": 1}).sample(40)["items"]
+def test_the_smallest_inputs(rows, tmp_path):
+    options = {"settings": TINY | {"min_count": 1}, "workdir": tmp_path}
+    cddgen.fit(rows, **options)  # The second call reads this one's checkpoint.
+    drawn = cddgen.fit(rows, **options).sample(40)["items"]
     assert {len(row) for row in drawn} <= {len(row) for row in rows}
 
 

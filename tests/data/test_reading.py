@@ -168,3 +168,9 @@ def test_real_files(shared, name, reading, kind, count):
         count = table[reading.id].nunique() if reading.id else len(table.dropna(how="all"))
     records = read_sets(path, reading)
     assert (records.layout.kind, len(records.sets)) == (kind, count)
+
+
+@pytest.mark.parametrize("text", ["a,b\n1e0,0\n1.00,1.0E+00\n", "# Exported: today\na\na,b\n"])
+def test_exponents_and_comment_lines(tmp_path, text):
+    (tmp_path / "a.csv").write_text(text)
+    assert named(read_sets(tmp_path / "a.csv", Reading())) == [{"a"}, {"a", "b"}]

@@ -4,6 +4,7 @@ import shutil
 import stat
 import sys
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -17,16 +18,19 @@ def sweep(add):
     for seed in (0, 1):
         add({"seed": seed, "methods": ("independent",)})
 """
-# Runs a job array as Slurm would, but here and at once.
+# Runs a job array as Slurm would, after sbatch has returned, but on this machine.
 SBATCH = """#!/bin/sh
-cp "$1" "$(dirname "$0")/submitted.sh"
+here=$(dirname "$0")
+cp "$1" "$here/submitted.sh"
 for n in 0 1; do
-  SLURM_JOB_ID=7$n SLURM_ARRAY_JOB_ID=7 SLURM_ARRAY_TASK_ID=$n sh "$1" >/dev/null 2>&1
-done
+  SLURM_JOB_ID=7$n SLURM_ARRAY_JOB_ID=7 SLURM_ARRAY_TASK_ID=$n sh "$here/submitted.sh"
+  touch "$here/ended$n"
+done >"$here/jobs.log" 2>&1 &
 echo "Submitted batch job 7"
 """
 SACCT = """#!/bin/sh
-printf 'JobID|State|NodeList\\n7_0|COMPLETED|here\\n7_1|COMPLETED|here\\n'
+state=$(test -e "$(dirname "$0")/ended1" && echo COMPLETED || echo RUNNING)
+printf 'JobID|State|NodeList\\n7_0|%s|here\\n7_1|%s|here\\n' $state $state
 """
 SRUN = """#!/bin/sh
 shift 5
@@ -149,4 +153,5 @@ def test_job_titles_and_the_judging_sheet(tmp_path, capsys):
     sheet.assign(best=best.map({True: "x", False: ""})).to_csv(tmp_path / "a.csv", index=False)
     by_band, by_judge = judging.score_sheets(tmp_path / "key.csv", [tmp_path / "a.csv"])
     assert by_judge.average[["default", "outside"]].tolist() == [1, 0]
-    assert by_band.shape == (3, 8)
+    assert (by_band.loc["default"] == 1).all()
+    assert judging.bands_of(np.arange(1, 256))[[0, 1, 3, 7, 254]].tolist() == [1, 2, 3, 4, 8]

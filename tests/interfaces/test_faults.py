@@ -14,7 +14,7 @@ TRAIN = "words train text.txt --set rounds=2 --set epochs=2 --set dimensions=32 
 LIMITED = """
 import resource, sys
 from cddgen.cli.main import main
-resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000))
+resource.setrlimit(resource.RLIMIT_FSIZE, (60_000, 60_000))
 main(sys.argv[1:])
 """
 

@@ -1,5 +1,6 @@
 import collections
 import io
+import itertools
 
 import numpy as np
 import pandas as pd
@@ -42,6 +43,12 @@ def test_what_does_not_matter_is_not_read(title):
     assert read_title(title) == read_title("sales manager") == (["sale", "manager"], [])
 
 
+def test_slips_and_words_run_together_are_mended(title_model):
+    read = title_model.ranker.features.read
+    assert read("Lead Grpahicartist") != read("graphicartist") == read("Lead Grpahic Artsit")
+    assert read("graphicartist").main == ["graphic", "artist"]
+
+
 def test_scores_are_the_documented_sum(title_model):
     titles, arrays, config = POSTINGS.title[:20].tolist(), title_model.arrays, title_model.config
     vectors, names = title_model.ranker.embed(titles), rows_of(arrays["names"], slice(None))
@@ -49,7 +56,7 @@ def test_scores_are_the_documented_sum(title_model):
     expected = vectors @ (arrays["classes"] + config.main_weight * arrays["mains"]).T
     expected += config.nearest_weight * nearest
     expected += sum(config[f"{name}_weight"] * prior for name, prior in arrays["priors"].items())
-    places, got = title_model.ranker.scores(titles, 6)
+    places, got = title_model.ranker.scores(list(map(title_model.ranker.features.read, titles)), 6)
     np.testing.assert_allclose(got, np.take_along_axis(expected, places, axis=1), atol=0.02)
     assert (np.diff(got) <= 0).all()
 
@@ -114,7 +121,8 @@ def test_corrections_win_and_teach(title_model):
 
 def test_word_vectors_place_a_term_that_the_taxonomy_lacks(word_model):
     names = {"cook": "roast grill season simmer", "sailor": "sail anchor moor steer"}
-    rows = [(code, name) for code, own in names.items() for name in own.split()]
+    pairs = {code: itertools.combinations(own.split(), 2) for code, own in names.items()}
+    rows = [(code, " ".join(pair)) for code, own in pairs.items() for pair in own]
     taxonomy = pd.DataFrame(rows, columns=["code", "title"])
     model = cddgen.titles.train(taxonomy, words=word_model, settings=TINY_TITLES)
     coded = model.normalize(["whisk", "knead", "garnish", "drift", "launch", "dock"])

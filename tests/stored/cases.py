@@ -1,0 +1,74 @@
+"""Tiny models and runs in each released format, made from made-up data.
+
+`python -m tests.stored.cases v2` adds a folder for a new format. Never remake a released one.
+"""
+
+import json
+import shutil
+import sys
+from pathlib import Path
+
+import cddgen
+from experiments import made_up, made_up_jobs, made_up_text
+from tests.helpers import TINY, TINY_GAN
+
+TABLE = {"dimensions": 4, "epochs": 1, "min_count": 7}
+LSTM = TABLE | {"hidden": 3, "character_dimensions": 3, "mimic_epochs": 1}
+CNN = TABLE | {"filters": (2, 3), "character_dimensions": 3, "mimic_epochs": 1}
+CASES = {
+    "sets-default": TINY | {"width": 4, "hidden": 4, "paired_items": 4},
+    "sets-paper": TINY_GAN,
+    "sets-independent": {},
+    "words-default": TABLE,
+    "words-skipgram": TABLE,
+    "words-mimick": LSTM,
+    "words-gwr": CNN,
+    "titles-default": {"dimensions": 8, "batch_size": 16},
+    "titles-gwr": CNN,
+}
+LOAD = {"sets": cddgen.load, "words": cddgen.words.load, "titles": cddgen.titles.load}
+
+
+def train(folder, case, settings, **places):
+    kind, preset = case.split("-")
+    options = {"preset": preset, "settings": settings, "progress": False} | places
+    if kind == "sets":
+        return cddgen.fit(folder / "sets.csv", labels="label", **options)
+    if kind == "words":
+        return cddgen.words.train(folder / "text.txt", **options)
+    return cddgen.titles.train(folder / "taxonomy.csv", postings=folder / "postings.csv", **options)
+
+
+def answers(case, model):
+    """Some text and some numbers."""
+    if case.startswith("sets"):
+        advice = cddgen.suggest(model, given=["git"], top=1)
+        return model.sample(3)["items"].tolist(), advice.suggested_label_probability.tolist()
+    if case.startswith("words"):
+        return model.words[:3], model.vectors([model.words[0], "roastingly"])[
+            :, ::40
+        ].ravel().tolist()
+    coded = model.normalize(["Sr. Java Programer", "artist, graphic"])
+    return coded.code_1.tolist(), coded.confidence_1.tolist()
+
+
+def make(folder):
+    folder.mkdir()
+    made_up.profiles(60).to_csv(folder / "sets.csv", index=False)
+    (folder / "text.txt").write_text("\n".join(made_up_text.lines(100)))
+    made_up_jobs.taxonomy().to_csv(folder / "taxonomy.csv", index=False)
+    made_up_jobs.postings(40).to_csv(folder / "postings.csv", index=False)
+    recorded = {}
+    for case, settings in CASES.items():
+        recorded[case] = answers(case, train(folder, case, settings, out=folder / case))
+        if not case.endswith("default"):
+            shutil.rmtree(folder / f"{case}.run")
+    for metrics in list(folder.rglob("metrics")):  # TensorBoard's file names hold the host's.
+        shutil.rmtree(metrics)
+    for lock in list(folder.rglob(".lock")):
+        lock.unlink()
+    (folder / "recorded.json").write_text(json.dumps(recorded, indent=1))
+
+
+if __name__ == "__main__":
+    make(Path(__file__).with_name(sys.argv[1]))
