@@ -25,7 +25,7 @@ FIXES = {
 TINY_TITLES = {"dimensions": 32, "batch_size": 32}
 TABLE = {"dimensions": 16, "epochs": 2}
 TINY_WORDS = {
-    "default": TABLE | {"subsample": 0.0},
+    "default": TABLE,
     "skipgram": TABLE,
     "mimick_im": TABLE | {"hidden": 16, "mimic_epochs": 4, "mimic_batch": 64},
     "gwr_im": TABLE

@@ -65,10 +65,11 @@ def read_items(
     raw: Records, reader: ItemReader
 ) -> tuple[Records, list[list[str]], list[list[str]]]:
     """The queries in the model's names, and for each what was not read and what was changed."""
-    read = {name: reader.read(name) for name in raw.names}
+    both = {name: reader.read(name) for name in raw.names}
+    read = {name: own.items for name, own in both.items()}
     rows = np.split(np.array(raw.names, object)[raw.sets.ids], raw.sets.offsets[1:-1])
     sets, names = listed_sets([[item for name in row for item in read[name]] for row in rows])
-    unread = [[name for name in row if not read[name]] for row in rows]
+    unread = [[part for name in row for part in both[name].unread] for row in rows]
     notes = [
         [f"{name}={', '.join(read[name])}" for name in row if read[name] not in ([], [name])]
         for row in rows

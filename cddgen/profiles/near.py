@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import collections
 import functools
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
@@ -56,6 +57,11 @@ class Spellings:
         return is_slip(typed, name, leeway=1) or (long and same_marks)
 
 
+class Read(NamedTuple):
+    items: list[str]
+    unread: list[str]
+
+
 class ItemReader:
     def __init__(
         self, items: Sequence[str], edits: Mapping[str, str], word_model: words.Model | None
@@ -74,18 +80,18 @@ class ItemReader:
             {skill_name(item): item for item in reversed(self.items) if skill_name(item)}
         )
 
-    def read(self, text: str) -> list[str]:
+    def read(self, text: str) -> Read:
         """The items that a name, a short list or a sentence stands for."""
-        if text in self.known:
-            return [text]
-        if whole := self._named(text):
-            return whole
-        field = split_field(text)
+        if whole := [text] if text in self.known else self._named(text):
+            return Read(whole, [])
+        field, unread = split_field(text), []
         found = self.extractor.find(field.prose) if field.prose else []
         for entry in field.entries:
             parts = [self._named(part) for part in COMPOUND.split(entry)]
-            found += self._named(entry) or ([n for own in parts for n in own] if all(parts) else [])
-        return list(dict.fromkeys(found))
+            items = self._named(entry) or ([n for own in parts for n in own] if all(parts) else [])
+            found += items
+            unread += [] if items else [entry]
+        return Read(list(dict.fromkeys(found)), unread if found else [text])
 
     def _named(self, text: str) -> list[str]:
         if (edited := self.edits.get(skill_name(text))) is not None:
@@ -101,7 +107,9 @@ class TitleReader:
     ) -> None:
         self.edits, self.model = edits, model
         self.by_case = {folded(value): value for value in values}
-        self.by_words = {plain_title(value): value for value in values if plain_title(value)}
+        # Values such as "grade 1" and "grade 2" read alike, so neither can be meant loosely.
+        uses = collections.Counter(plain := list(map(plain_title, values)))
+        self.by_words = {p: v for p, v in zip(plain, values, strict=True) if p and uses[p] == 1}
         self.spellings = Spellings(list(self.by_words))
 
     def read(self, texts: Sequence[str]) -> dict[str, str | None]:

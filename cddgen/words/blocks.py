@@ -38,7 +38,9 @@ class Blocks:
 
     def __init__(self, config: ConfigDict, corpus: Corpus, vocabulary: Vocabulary) -> None:
         self.config, self.corpus, counts = config, corpus, vocabulary.counts
-        chances = keep_chances(counts, config.subsample)
+        # In a small corpus, a rate that suits a large one would thin out every word.
+        least = config.get("subsample_count", 0) / counts.sum()
+        chances = keep_chances(counts, config.subsample and max(config.subsample, least))
         self.rows = np.where(vocabulary.rows >= 0, vocabulary.rows, BREAK)
         self.chances = np.where(vocabulary.rows >= 0, chances[vocabulary.rows], 0).astype("f")
         self.chances[LINE_END] = 1

@@ -44,6 +44,7 @@ DEFAULT = ROUNDS | {
     "window": 10,
     "block": 32,
     "subsample": 5e-5,
+    "subsample_count": 300,
     "epochs": 12,
     "learning_rate": 0.03,
     "shared_negatives": 32,

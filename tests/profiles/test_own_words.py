@@ -3,7 +3,7 @@ import pytest
 
 import cddgen
 from cddgen import UserError
-from cddgen.profiles.near import Spellings
+from cddgen.profiles.near import Spellings, TitleReader
 from cddgen.reports.terminal import for_one_person
 
 ADVICE = ["suggested_items", "suggested_probabilities", "suggested_label"]
@@ -53,3 +53,12 @@ def test_the_terminal_shows_professions_and_skills(model):
     assert lines[:3] == ["Read Figmaa as figma.", "Not recognized: yoga.", "Likeliest label:"]
     assert lines[3].endswith("%  designer")
     assert {line.split("%  ")[1] for line in lines[7:]} == {"prototyping", "user research"}
+
+
+def test_what_cannot_be_read_of_a_list_is_listed(model):
+    advice = cddgen.suggest(model, given=["Python, juggling"]).iloc[0]
+    assert (advice.read_as, advice.unrecognized_items) == ("Python, juggling=python", "juggling")
+
+
+def test_a_numbered_label_is_not_guessed():
+    assert TitleReader(["grade 1", "grade 2"], {}, None).read(["grade 7"]) == {"grade 7": None}

@@ -67,6 +67,8 @@ def make(folder):
         shutil.rmtree(metrics)
     for lock in list(folder.rglob(".lock")):
         lock.unlink()
+    for mark in folder.rglob("commit_success.txt"):  # orbax writes the folder's path there.
+        mark.write_text("")
     (folder / "recorded.json").write_text(json.dumps(recorded, indent=1))
 
 
