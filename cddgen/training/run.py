@@ -3,6 +3,7 @@
 import dataclasses
 import hashlib
 import json
+import os
 import re
 import shutil
 from pathlib import Path
@@ -137,10 +138,9 @@ class Run:
                 path.parent.mkdir(exist_ok=True)
                 checkpointer.save(path, arrays, custom_metadata=notes)
         except ValueError as error:  # This is how TensorStore reports a full disk.
-            reason = re.search(r"OS error[^\]]*", str(error))
-            raise OSError(
-                f"Cannot write a checkpoint in {self.directory}: {reason[0] if reason else error}"
-            ) from None
+            code = re.search(r"os_error_code='(\d+)'", str(error))
+            reason = os.strerror(int(code[1])) if code else error
+            raise OSError(f"Cannot write a checkpoint in {self.directory}: {reason}.") from None
         if self.writer:
             self.writer.flush()
         for step in earlier:

@@ -53,13 +53,17 @@ def folder(tmp_path_factory):
 
 @pytest.mark.filterwarnings("ignore:os.fork")
 def test_after_every_kind_of_fault_the_same_command_gives_the_unbroken_model(folder):
-    code, messages = ended(start(folder, f"{TRAIN} m", disk_full=True))
-    assert (code, "Cannot write a checkpoint" in messages) == (1, True)
+    # TensorStore's other writes may print their own failures too.
+    process = start(folder, f"{TRAIN} m", disk_full=True)
+    assert "m.run: File too large." in process.communicate(timeout=200)[1]
+    assert process.returncode == 1
 
     process = start(folder, f"{TRAIN} m")
     wait_for(process, folder, "m.run/checkpoints/*[0-9]")
     process.send_signal(signal.SIGINT)
-    assert ended(process)[0] == 130
+    code, messages = ended(process)
+    assert code in (130, -signal.SIGINT)
+    assert "The same command resumes" in messages
 
     process = start(folder, f"{TRAIN} m")
     wait_for(process, folder, "m.run/checkpoints/*tmp*/*")

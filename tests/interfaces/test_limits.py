@@ -19,7 +19,11 @@ CASES = {
     "deep.json": (CLEAN, lambda: NESTED.format("[" * 60, "]" * 60), "more than 50 deep"),
     "deeper.json": (CLEAN, lambda: NESTED.format("[" * 10**6, "]" * 10**6), "as JSON"),
     "line.csv": (CLEAN, lambda: "t,s\n" + "x" * 70_000_000, "longer than the limit"),
-    "set.jsonl": ("fit {}", lambda: f"{json.dumps(list(range(5001)))}\n" * 5, "limit is 5,000"),
+    "set.jsonl": (
+        "fit {} --layout baskets",
+        lambda: f"{json.dumps(list(range(5001)))}\n" * 5,
+        "limit is 5,000",
+    ),
     "wide.txt": ("words train --vectors {}", lambda: "a" + " 1" * 5000, "2 to 4,096 numbers"),
 }
 

@@ -1,6 +1,7 @@
 import collections
 import io
 import itertools
+import runpy
 
 import numpy as np
 import pandas as pd
@@ -124,7 +125,8 @@ def test_word_vectors_place_a_term_that_the_taxonomy_lacks(word_model):
     pairs = {code: itertools.combinations(own.split(), 2) for code, own in names.items()}
     rows = [(code, " ".join(pair)) for code, own in pairs.items() for pair in own]
     taxonomy = pd.DataFrame(rows, columns=["code", "title"])
-    model = cddgen.titles.train(taxonomy, words=word_model, settings=TINY_TITLES)
+    settings = TINY_TITLES | {"noise_share": 0.0}  # Among so few words, each would be noise often.
+    model = cddgen.titles.train(taxonomy, words=word_model, settings=settings)
     coded = model.normalize(["whisk", "knead", "garnish", "drift", "launch", "dock"])
     assert coded.code_1.tolist() == ["cook"] * 3 + ["sailor"] * 3
 
@@ -156,3 +158,14 @@ def test_ranks_count_a_six_digit_code_once():
     codes = ["11-1011.00", "11-1011.03", "11-1021.00"]
     ranks = scores.true_ranks(ranking, codes, ["11-1021", "11-1021.00", "11-9999"])
     assert ranks.tolist() == [2, 3, np.inf]
+
+
+def test_scores_agree_with_the_independent_judge(shared, title_model):
+    report = runpy.run_path(str(shared / "judge/titles.py"))["report"]
+    truth = POSTINGS.assign(code=np.where(POSTINGS.index % 3, POSTINGS.code, "001"))
+    ranking = title_model.ranker.rank(truth.title.tolist(), 6)
+    ranks = scores.true_ranks(ranking, title_model.occupations.codes, truth.code.tolist())
+    ours = scores.summary(ranks, ranking.confidences[:, 0].round(4))
+    assert list(ours.values()) == list(
+        report(truth, title_model.normalize(truth.title, top=6)).values()
+    )

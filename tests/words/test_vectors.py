@@ -1,3 +1,5 @@
+import runpy
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -6,6 +8,7 @@ from hypothesis import strategies as st
 import cddgen
 from cddgen.words import scores
 from cddgen.words.typos import mistyped
+from experiments import made_up_text
 from tests.helpers import TINY_WORDS
 
 ODD = [
@@ -75,3 +78,11 @@ def test_the_commands_and_gensims_reader(cli, word_model, tmp_path):
         in cli("words", "vectors", tmp_path / "m", tmp_path / "v", "--out", tmp_path / "v")[2]
     )
     assert "a words model, not a sets" in cli("sample", tmp_path / "m", "--rows", 1)[2]
+
+
+def test_scores_agree_with_the_independent_judge(shared, word_model, tmp_path):
+    judge, pairs = runpy.run_path(str(shared / "judge/words.py")), tmp_path / "pairs.tsv"
+    pairs.write_text(made_up_text.rated_pairs(200))
+    word_model.write(tmp_path / "v.txt", judge["strings"]([pairs]))
+    ours = scores.correlations(word_model.vectors, scores.read_rated(pairs))[0]
+    assert judge["report"](tmp_path / "v.txt", [pairs])["pairs"] == pytest.approx(ours, abs=1e-3)
