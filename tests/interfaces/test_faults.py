@@ -9,7 +9,7 @@ import pytest
 from experiments import made_up_text
 
 resource = pytest.importorskip("resource")
-TRAIN = "words train text.txt --set rounds=2 --set epochs=2 --set dimensions=32 --out"
+TRAIN = "words train text.txt --set rounds=4 --set epochs=2 --set dimensions=32 --out"
 # As on a full disk, a write past the limit fails with an OSError.
 LIMITED = """
 import resource, sys
@@ -38,7 +38,8 @@ def ended(process):
 
 
 def wait_for(process, folder, pattern):
-    while not any(folder.glob(pattern)):
+    before = set(folder.glob(pattern))
+    while set(folder.glob(pattern)) <= before:
         assert process.poll() is None, process.stderr.read()
         time.sleep(0.002)
 
@@ -61,9 +62,8 @@ def test_after_every_kind_of_fault_the_same_command_gives_the_unbroken_model(fol
     process = start(folder, f"{TRAIN} m")
     wait_for(process, folder, "m.run/checkpoints/*[0-9]")
     process.send_signal(signal.SIGINT)
-    code, messages = ended(process)
-    assert code in (130, -signal.SIGINT)
-    assert "The same command resumes" in messages
+    assert "The same command resumes" in process.communicate(timeout=200)[1]
+    assert process.returncode in (130, -signal.SIGINT)
 
     process = start(folder, f"{TRAIN} m")
     wait_for(process, folder, "m.run/checkpoints/*tmp*/*")
