@@ -100,8 +100,8 @@ class Training:
         self.plan = make_plan(config, self.schema, self.rows)
 
     def run(self, workdir: Path | None, *, restart: bool = False, progress: bool = True) -> Model:
-        phases, state, digest = self.plan.phases, self.plan.state, self._digest()
-        return self._model(train_in(workdir, phases, state, self.config, digest, restart, progress))
+        phases, start, digest = self.plan.phases, lambda: self.plan.state, self._digest()
+        return self._model(train_in(workdir, phases, start, self.config, digest, restart, progress))
 
     def model_at(self, workdir: Path, step: int | None = None) -> Model:
         """The model as it was at a saved step of the run in `workdir`, or at the last."""

@@ -49,9 +49,9 @@ class Training:
         self.digest = digest_of(meanings.ravel().view(np.int32), names=taxonomy.entries)
 
     def run(self, workdir: Path | None, *, restart: bool = False, progress: bool = True) -> dict:
-        phases, state = [self.classifier.phase()], self.classifier.start()
+        phases, start = [self.classifier.phase()], self.classifier.start
         return self._export(
-            train_in(workdir, phases, state, self.config, self.digest, restart, progress)
+            train_in(workdir, phases, start, self.config, self.digest, restart, progress)
         )
 
     def arrays_at(self, workdir: Path, step: int | None = None) -> dict:

@@ -139,22 +139,25 @@ def train(
 def train_in(
     workdir: Path | None,
     phases: Sequence[Phase],
-    state: PyTree,
+    start: Callable[[], PyTree],
     config: ConfigDict,
     data_digest: str,
     restart: bool = False,
     progress: bool = True,
 ) -> PyTree:
-    """Trains as a run in `workdir`, or without writing anything."""
+    """Trains as a run in `workdir`, or without writing anything.
+
+    The first state comes from a call, so that no caller keeps it in memory meanwhile.
+    """
     if workdir is None:
-        return train(phases, state, config.seed, progress=progress)
+        return train(phases, start(), config.seed, progress=progress)
     with contextlib.ExitStack() as stack:
         run = Run(workdir)
         with devices.together():
             if devices.is_leader():
                 started = Run.start(workdir, config.to_dict(), data_digest, restart=restart)
                 run = stack.enter_context(started)
-        return train(phases, state, config.seed, run, progress=progress)
+        return train(phases, start(), config.seed, run, progress=progress)
 
 
 def progress_bar(phase: Phase, chunks_done: int, shown: bool) -> tqdm:

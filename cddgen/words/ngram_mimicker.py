@@ -20,6 +20,7 @@ from cddgen.words.typos import mistyped
 
 FEWEST_NGRAM_WORDS = 2
 MOST_REPEATS = 4
+MOST_INSPECTED = 150_000
 Table = Float[Array | np.ndarray, "ngrams dimensions"]
 
 
@@ -51,10 +52,11 @@ class NgramMimicker:
         config, size = self.config, self.config.mimic_batch
         repeats = np.ceil(np.log10(evidence + 1)).clip(max=MOST_REPEATS).astype(int)
         taught = np.repeat(np.arange(len(evidence), dtype=np.int32), repeats)
-        clean = ngram_ids(self.words, config.ngram_lengths, self.hashes).take(taught)
+        some = taught[:: 1 + len(taught) // MOST_INSPECTED].tolist()
+        clean = ngram_ids([self.words[n] for n in some], config.ngram_lengths, self.hashes)
         room = capacity(clean.sizes + 1, size)
         # A batch adds up its updates of an n-gram, so those that many words share go slower.
-        hits = np.bincount(clean.ids, 1 / clean.sizes[clean.rows], clean.width) * size / len(taught)
+        hits = np.bincount(clean.ids, 1 / clean.sizes[clean.rows], clean.width) * size / len(some)
         damped = jnp.asarray(1 / np.maximum(hits * MOST_REPEATS, 1))
         chunks, steps = chunking(config.mimic_epochs * math.ceil(len(taught) / size))
 
@@ -77,9 +79,9 @@ class NgramMimicker:
         """Both tables together, less their mean over the text."""
         table = np.asarray(tables.contexts) * np.float32(self.config.context_share)
         table += np.asarray(tables.words)
-        table = unit(table)
+        unit(table, out=table)
         table -= (evidence / (evidence.sum() + 1)).astype("f") @ table
-        return unit(table)
+        return unit(table, out=table)
 
     def guess(self, state: Table, words: Sequence[str]) -> Vectors:
         arrays = {"hashes": self.hashes, "table": {"values": state}}
@@ -91,7 +93,7 @@ class NgramMimicker:
         blend = self.guess(state, self.words)
         blend *= 1 - own
         blend += own * table
-        return unit(blend)
+        return unit(blend, out=blend)
 
     def export(self, state: Table, refined: Vectors) -> dict:
         sums = [tile.sum(axis=0) for tile in ngram_guess.spellings(self.words)]

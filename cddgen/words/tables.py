@@ -8,10 +8,10 @@ from cddgen.data.sets import Sets
 Vectors = Float[np.ndarray, "rows dimensions"]
 
 
-def unit(vectors: Vectors) -> Vectors:
+def unit(vectors: Vectors, out: Vectors | None = None) -> Vectors:
     """A zero vector stays zero."""
     lengths = np.sqrt(np.einsum("rd,rd->r", vectors, vectors))
-    return vectors / np.maximum(lengths, np.float32(1e-12))[:, None]
+    return np.divide(vectors, np.maximum(lengths, np.float32(1e-12))[:, None], out=out)
 
 
 def compressed(vectors: Vectors) -> dict[str, np.ndarray]:

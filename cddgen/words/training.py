@@ -92,7 +92,7 @@ class Training:
     def run(self, workdir: Path | None, *, restart: bool = False, progress: bool = True) -> Model:
         config, start = self.config, self.iteration.start
         return self._model(
-            train_in(workdir, self.phases, start(), config, self.digest, restart, progress)
+            train_in(workdir, self.phases, start, config, self.digest, restart, progress)
         )
 
     def model_at(self, workdir: Path, step: int | None = None) -> Model:

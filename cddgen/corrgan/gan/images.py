@@ -62,7 +62,7 @@ class ImageTraining:
     def run(self, workdir: Path) -> None:
         phases = plan.phases(self.gan, self.t, self.second_view, self.config.seed)
         digest = digest_of(self.t.ids, self.t.offsets)
-        train_in(workdir, phases, self.start, self.config, digest)
+        train_in(workdir, phases, lambda: self.start, self.config, digest)
 
     def state_at(self, workdir: Path, step: int | None = None) -> steps.State:
         return Run(workdir).restore(self.start, step)[0]
