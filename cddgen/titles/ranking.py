@@ -110,5 +110,5 @@ class Classifying:
         shares = odds / (1 + odds[:, :SHORTLIST].sum(axis=1, keepdims=True))
         known = np.array(list(map(self.features.known_share, wordings))).clip(LEAST_KNOWN)
         # The finer a taxonomy, the less often people agree on a code, whatever the title.
-        most = config.most_confidence * min(UNCROWDED / len(self.prior), 1) ** config.crowding
+        most = config.most_confidence * min(UNCROWDED / self.prior.size, 1) ** config.crowding
         return Ranking(places[:, :depth], min(most, 1) * known[:, None] * shares[:, :depth])
