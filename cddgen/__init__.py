@@ -7,10 +7,10 @@ from cddgen.lazy import on_first_use
 
 if TYPE_CHECKING:
     from cddgen import profiles, titles, words
-    from cddgen.corrgan.fitting import fit
-    from cddgen.corrgan.model import Model, load
-    from cddgen.profiles.advice import suggest
-    from cddgen.reports.evaluation import evaluate
+    from cddgen.advice.suggesting import suggest
+    from cddgen.sets.fitting import fit
+    from cddgen.sets.model import Model, load
+    from cddgen.sets.reports.evaluation import evaluate
 
 __all__ = [
     "Model",
@@ -26,11 +26,11 @@ __all__ = [
 __version__ = "0.1.0"
 __getattr__ = on_first_use(
     __name__,
-    Model="corrgan.model",
-    load="corrgan.model",
-    fit="corrgan.fitting",
-    suggest="profiles.advice",
-    evaluate="reports.evaluation",
+    Model="sets.model",
+    load="sets.model",
+    fit="sets.fitting",
+    suggest="advice.suggesting",
+    evaluate="sets.reports.evaluation",
     profiles="profiles",
     titles="titles",
     words="words",

@@ -5,14 +5,15 @@ from typing import Any
 
 from ml_collections import ConfigDict
 
-from cddgen.corrgan.presets import SETTINGS
 from cddgen.errors import unknown
+from cddgen.sets.methods import registry
 from cddgen.settings import Presets, override
 
 Add = Callable[[dict[str, Any]], None]
+SETS = registry.presets()
 
 
-def method(preset: str, subject: Presets = SETTINGS, /, **changes: Any) -> dict[str, Any]:
+def method(preset: str, subject: Presets = SETS, /, **changes: Any) -> dict[str, Any]:
     """A method's section of a config. The experiment's own seed serves all of its methods."""
     section = subject.config(preset, changes).to_dict()
     del section["seed"]

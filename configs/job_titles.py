@@ -10,8 +10,7 @@ from typing import Any
 
 from ml_collections import ConfigDict
 
-from cddgen.titles.presets import PRESETS as NAMED
-from cddgen.titles.presets import SETTINGS
+from cddgen.titles import presets
 from configs.common import Add, method, with_preset
 
 # Each takes one more part away from the default.
@@ -32,10 +31,13 @@ PRESETS: dict[str, dict[str, Any]] = {
 
 
 def get_config(preset: str = "full") -> ConfigDict:
-    methods, so_far = {name: method(name, SETTINGS) for name in NAMED}, dict[str, Any]()
+    methods, so_far = (
+        {name: method(name, presets.PRESETS) for name in presets.NAMED},
+        dict[str, Any](),
+    )
     for name, change in LADDER.items():
         so_far |= change
-        methods[name] = method("default", SETTINGS, **so_far)
+        methods[name] = method("default", presets.PRESETS, **so_far)
     fields = {
         "experiment": "job_titles",
         "seed": 0,

@@ -9,8 +9,7 @@ from typing import Any
 
 from ml_collections import ConfigDict
 
-from cddgen.words.presets import PRESETS as NAMED
-from cddgen.words.presets import SETTINGS
+from cddgen.words import presets
 from configs.common import Add, method, with_preset
 
 SHORT = {"epochs": 1, "mimic_epochs": 1, "dimensions": 16}
@@ -23,13 +22,13 @@ PRESETS: dict[str, dict[str, Any]] = {
 
 def control(preset: str) -> dict[str, Any]:
     """One round, with the epochs of all the rounds together."""
-    own = NAMED[preset]
+    own = presets.NAMED[preset]
     longer = {name: own[name] * own["rounds"] for name in ("epochs", "mimic_epochs")}
-    return method(preset, SETTINGS, rounds=1, **longer)
+    return method(preset, presets.PRESETS, rounds=1, **longer)
 
 
 def get_config(preset: str = "full") -> ConfigDict:
-    methods = {name: method(name, SETTINGS) for name in NAMED}
+    methods = {name: method(name, presets.PRESETS) for name in presets.NAMED}
     methods |= {f"{name}_control": control(f"{name}_im") for name in ("mimick", "gwr")}
     fields = {
         "experiment": "word_similarity",

@@ -8,7 +8,7 @@ from pathlib import Path
 from cddgen.cli.console import console
 from cddgen.errors import UserError, unknown
 from cddgen.training.run import RECORD, Run
-from experiments.launch import experiment_of, saved_config
+from experiments.support.launch import experiment_of, saved_config
 
 
 def main(argv: Sequence[str] | None = None) -> None:

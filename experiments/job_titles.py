@@ -15,19 +15,20 @@ from ml_collections import ConfigDict
 from sklearn.manifold import TSNE
 
 from cddgen import words
-from cddgen.data.table_writer import write_tables
-from cddgen.data.tokens import spelling
-from cddgen.titles import default, poster, presets, scores
+from cddgen.files.table_writer import write_tables
+from cddgen.text.tokens import spelling
+from cddgen.titles import default, presets, scores
+from cddgen.titles import nearest_category as poster
 from cddgen.titles.examples import NAME_KINDS
 from cddgen.titles.ranking import Classifying, Ranking, best_first
 from cddgen.titles.training import poster_words, postings_words
-from experiments import launch, title_peers
-from experiments.fasttext_run import fasttext_in
-from experiments.title_robustness import robustness
-from experiments.title_study import Benchmark, Study, store_data
-from experiments.word_peers import is_installed
+from experiments.support import launch, title_peers
+from experiments.support.fasttext_run import fasttext_in
+from experiments.support.title_robustness import robustness
+from experiments.support.title_study import Benchmark, Study, store_data
+from experiments.support.word_peers import is_installed
 
-SETTINGS = presets.SETTINGS
+PRESETS = presets.PRESETS
 PEERS = {"tfidf": "sklearn", "minilm": "sentence_transformers", "fasttext": "fasttext"}
 DEPTH = 100
 PLOTTED_CATEGORIES, PLOTTED_TITLES = 8, 80
@@ -70,12 +71,12 @@ class Methods:
             )
         elif (config := launch.method_config(study.config, method)).method != "classifier":
             mimicking = poster_words(config, study.postings)
-            model = mimicking.run(folder) if train else mimicking.model_at(folder, step)
+            model = mimicking.run(folder) if train else mimicking.at(folder, step)
         else:
             for each in study.benchmarks:
                 vectors, own = self.word_model if config.word_vectors else None, folder / each.name
                 training = default.Training(config, each.taxonomy, study.postings.titles, vectors)
-                arrays = training.run(own) if train else training.arrays_at(own, step)
+                arrays = training.trainer().run(own) if train else training.trainer().at(own, step)
                 yield each, Classifying(config, training.examples.features.strings, arrays)
             return
         yield from ((b, Nearest(model, b.taxonomy.occupations.names)) for b in study.benchmarks)

@@ -11,12 +11,12 @@ import numpy as np
 import pandas as pd
 
 from cddgen.cli.console import console
-from cddgen.data.cells import folded
-from cddgen.data.passing import texts, whole_table
-from cddgen.data.table_writer import write_tables
-from cddgen.data.tokens import spelling
 from cddgen.errors import UserError
-from experiments.launch import markdown
+from cddgen.files.cells import folded
+from cddgen.files.passthrough import texts, whole_table
+from cddgen.files.table_writer import write_tables
+from cddgen.text.tokens import spelling
+from experiments.support.launch import markdown
 
 BANDS = 8
 SHEET, KEY = "sheet.csv", "key.csv"

@@ -11,19 +11,20 @@ from ml_collections import ConfigDict
 from sklearn.model_selection import KFold
 from sklearn.svm import LinearSVC
 
-from cddgen.corrgan import metrics, presets
-from cddgen.corrgan.gan.corrnn import correlation
-from cddgen.corrgan.gan.images import Images, ImageTraining, as_sets
-from cddgen.corrgan.gan.plan import epoch_saves
-from cddgen.corrgan.gan.steps import State
-from cddgen.data.files import replacing
-from cddgen.data.mnist import load_mnist
-from experiments import launch, mnist_figures
+from cddgen.files.atomic import replacing
+from cddgen.sets import metrics
+from cddgen.sets.methods import registry
+from cddgen.sets.methods.corrgan.corrnn import correlation
+from cddgen.sets.methods.corrgan.images import Images, ImageTraining, as_sets
+from cddgen.sets.methods.corrgan.plan import epoch_saves
+from cddgen.sets.methods.corrgan.steps import State
+from experiments.support import launch, mnist_figures
+from experiments.support.mnist import load_mnist
 
 INK = 128  # A pixel this bright or brighter is on.
 HALF = 14
 SHOWN = 20
-SETTINGS = presets.SETTINGS
+PRESETS = registry.presets()
 log = logging.getLogger("cddgen")
 
 

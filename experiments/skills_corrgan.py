@@ -8,24 +8,27 @@ from typing import Any
 import pandas as pd
 from ml_collections import ConfigDict
 
-from cddgen.corrgan import metrics, presets
-from cddgen.corrgan.fitting import Training
-from cddgen.corrgan.gan.plan import epoch_saves
-from cddgen.corrgan.model import Model
-from cddgen.corrgan.scores import Scorer
-from cddgen.data.cells import folded
-from cddgen.data.files import write_text
-from cddgen.data.records import Records
-from cddgen.data.schema import Schema
-from cddgen.data.set_reader import Reading, read_like, read_sets
-from cddgen.data.sets import Sets
-from cddgen.data.table_writer import write_tables
 from cddgen.errors import UserError
-from experiments import launch, made_up, skills_figures
+from cddgen.files.atomic import write_text
+from cddgen.files.cells import folded
+from cddgen.files.table_writer import write_tables
+from cddgen.records.reader import Reading, read_like, read_sets
+from cddgen.records.records import Records
+from cddgen.records.schema import Schema
+from cddgen.records.sets import Sets
+from cddgen.sets import metrics
+from cddgen.sets.fitting import trainer_for
+from cddgen.sets.methods import registry
+from cddgen.sets.methods.corrgan.plan import epoch_saves
+from cddgen.sets.model import Model
+from cddgen.sets.scores import Scorer
+from cddgen.training.trainer import Trainer
+from experiments.made_up import skills as made_up
+from experiments.support import launch, skills_figures
 
 MADE_UP_ROWS = {"train": 1500, "test": 500}
 EXAMPLES_PER_LABEL = 2
-SETTINGS = presets.SETTINGS
+PRESETS = registry.presets()
 log = logging.getLogger("cddgen")
 
 
@@ -63,8 +66,8 @@ class Study:
         self.scorer = Scorer.of(self.train, self.test, coin_rows=config.rows)
         self.everything = Schema.learn(self.train, floor=1, bins=0)
 
-    def training(self, method: str) -> Training:
-        return Training(launch.method_config(self.config, method), self.train)
+    def training(self, method: str) -> Trainer[Model]:
+        return trainer_for(launch.method_config(self.config, method), self.train)
 
     def all_items(self, records: Records) -> Sets:
         return self.everything.encode(records).sets
@@ -126,7 +129,7 @@ def run(config: ConfigDict, workdir: Path) -> launch.Results:
         if training.config.get("keep_every_epochs"):
             by_epoch[method] = {}
             for epoch, step in epoch_saves(training.config, len(study.train.sets)).items():
-                earlier = training.model_at(workdir / method, step)
+                earlier = training.at(workdir / method, step)
                 drawn = study.draw(earlier)
                 by_epoch[method][epoch] = study.paper_scores(drawn)["figure6_error"]
                 if epoch == config.table_epoch:
@@ -142,7 +145,7 @@ def run(config: ConfigDict, workdir: Path) -> launch.Results:
 
 def score(config: ConfigDict, workdir: Path, method: str, step: int | None) -> dict[str, Any]:
     study = Study(config, workdir)
-    return study.scores(study.draw(study.training(method).model_at(workdir / method, step)))
+    return study.scores(study.draw(study.training(method).at(workdir / method, step)))
 
 
 if __name__ == "__main__":

@@ -15,13 +15,13 @@ import pandas as pd
 import psutil
 import submitit
 from ml_collections import ConfigDict
-from tqdm import tqdm
 
 from cddgen.cli.console import console
-from cddgen.data.table_writer import write_tables
 from cddgen.errors import UserError
+from cddgen.files.table_writer import write_tables
+from cddgen.progress import progress_bar
 from cddgen.settings import from_json, override
-from experiments import launch
+from experiments.support import launch
 
 CORES_PER_JOB = 2
 POLL_SECONDS = 0.5
@@ -58,7 +58,7 @@ def run_locally(todo: dict[Path, ConfigDict], flags: argparse.Namespace) -> list
     slots: list[submitit.Job | None] = [None] * (flags.jobs or local_slots(flags.memory, len(gpus)))
     executor, jobs = submitit.LocalExecutor(flags.workdir / "logs"), []
     try:
-        for workdir, config in tqdm(todo.items(), desc="started", unit=" runs"):
+        for workdir, config in progress_bar(todo.items(), desc="started", unit=" runs", shown=True):
             while not (free := [n for n, job in enumerate(slots) if not job or job.done()]):
                 time.sleep(POLL_SECONDS)
             own = [f"export CUDA_VISIBLE_DEVICES={gpus[free[0] % len(gpus)]}"] if gpus else []
@@ -88,7 +88,7 @@ def run_on_slurm(todo: dict[Path, ConfigDict], flags: argparse.Namespace) -> lis
         array_parallelism=flags.jobs or len(todo),
     )
     jobs = executor.map_array(run_job, [config.to_dict() for config in todo.values()], list(todo))
-    for job in tqdm(jobs, desc="finished", unit=" runs"):
+    for job in progress_bar(jobs, desc="finished", unit=" runs", shown=True):
         job.wait()
     return jobs
 

@@ -10,17 +10,20 @@ import pandas as pd
 from matplotlib.figure import Figure
 from ml_collections import ConfigDict
 
-from cddgen.data.corpus import Corpus, read_corpus
-from cddgen.data.files import write_text
 from cddgen.errors import UserError, unknown
+from cddgen.files.atomic import write_text
 from cddgen.training.run import Run
+from cddgen.training.trainer import Trainer
 from cddgen.words import presets, scores
-from cddgen.words.training import Training
-from experiments import launch, made_up_text
-from experiments.fasttext_run import fasttext_in
-from experiments.word_peers import is_installed
+from cddgen.words.corpus import Corpus, read_corpus
+from cddgen.words.model import Model
+from cddgen.words.training import round_ends, trainer_for
+from experiments.made_up import corpus as made_up_text
+from experiments.support import launch
+from experiments.support.fasttext_run import fasttext_in
+from experiments.support.word_peers import is_installed
 
-SETTINGS, PEERS = presets.SETTINGS, ("fasttext",)
+PRESETS, PEERS = presets.PRESETS, ("fasttext",)
 POSTER_SETS = ("rg65", "simlex999", "wordsim353", "rw", "men")
 POSTER = {
     "text8": {
@@ -81,8 +84,8 @@ class Study:
     def corpus(self) -> Corpus:
         return read_corpus(corpus_path(self.config, self.workdir))
 
-    def training(self, method: str) -> Training:
-        return Training(launch.method_config(self.config, method), self.corpus)
+    def training(self, method: str) -> Trainer[Model]:
+        return trainer_for(launch.method_config(self.config, method), self.corpus)
 
 
 def table2(drawn: dict[str, Drawn], config: ConfigDict) -> pd.DataFrame:
@@ -125,9 +128,9 @@ def run(config: ConfigDict, workdir: Path) -> launch.Results:
             continue
         training = study.training(method)
         last = training.run(workdir / method)
-        ends = [end for end in training.round_ends() if end in Run(workdir / method).steps()]
+        ends = [end for end in round_ends(training) if end in Run(workdir / method).steps()]
         for round_, end in enumerate(ends if len(ends) > 1 else (), 1):
-            model = last if end == ends[-1] else training.model_at(workdir / method, end)
+            model = last if end == ends[-1] else training.at(workdir / method, end)
             scored = correlations(model.vectors, study.sets)
             by_round.setdefault(method, []).append(scored["mean"])
             if round_ == 1 and method.endswith("_im"):  # The first round is plain mimicking.
@@ -154,7 +157,7 @@ def run(config: ConfigDict, workdir: Path) -> launch.Results:
 
 def score(config: ConfigDict, workdir: Path, method: str, step: int | None) -> dict[str, Any]:
     study = Study(config, workdir)
-    model = study.training(method).model_at(workdir / method, step)
+    model = study.training(method).at(workdir / method, step)
     return scores.with_intervals(correlations(model.vectors, study.sets))
 
 

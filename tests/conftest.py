@@ -5,8 +5,11 @@ from hypothesis import HealthCheck, settings
 
 import cddgen
 from cddgen.cli.main import main
-from experiments import made_up, made_up_jobs, made_up_text
-from tests.helpers import TINY_TITLES, TINY_WORDS
+from experiments.made_up import corpus as made_up_text
+from experiments.made_up import jobs as made_up_jobs
+from experiments.made_up import skills as made_up
+from tests.titles.tiny import TINY_TITLES
+from tests.words.tiny import TINY_WORDS
 
 settings.register_profile(
     "quick",

@@ -1,36 +1,10 @@
 import numpy as np
 
 import cddgen
-from cddgen.data.sets import Sets
+from cddgen.records.sets import Sets
 from cddgen.training.batches import Packed, pack
 
 TINY = {"width": 16, "hidden": 16, "batch_size": 32, "max_steps": 20}
-TINY_GAN = {
-    "width": 8,
-    "noise": 8,
-    "discriminator_widths": (8, 4),
-    "pretrain_epochs": 1,
-    "epochs": 1,
-}
-
-
-FIXES = {
-    "log_odds_bias": True,
-    "size_condition": True,
-    "warmup_epochs": 2,
-    "top_size": True,
-    "informed_discriminator": True,
-    "moment_weight": 100.0,
-}
-TINY_TITLES = {"dimensions": 32, "batch_size": 32}
-TABLE = {"dimensions": 16, "epochs": 2}
-TINY_WORDS = {
-    "default": TABLE,
-    "skipgram": TABLE,
-    "mimick_im": TABLE | {"hidden": 16, "mimic_epochs": 4, "mimic_batch": 64},
-    "gwr_im": TABLE
-    | {"filters": (8, 16, 16), "highways": 1, "mimic_rate": 0.01, "mimic_batch": 64},
-}
 
 
 def coins(data, **options):

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from cddgen.cli.main import main
-from cddgen.corrgan import presets as sets
+from cddgen.sets.methods import registry
 from cddgen.titles import presets as titles
 from cddgen.words import presets as words
 
@@ -51,11 +51,15 @@ def test_the_map_of_the_papers_names_real_code():
 @pytest.mark.parametrize(
     ("page", "presets"),
     [
-        ("configuration", sets.PRESETS.values()),
-        ("words", words.PRESETS.values()),
+        ("configuration", registry.presets().named.values()),
+        ("words", words.NAMED.values()),
         ("titles", [titles.DEFAULT]),
     ],
 )
 def test_every_setting_is_explained(page, presets):
-    explained = set(re.findall(r"`(\w+)`", (ROOT / f"docs/{page}.md").read_text("utf-8")))
+    explained = set(
+        re.findall(
+            r"`(\w+)`", "".join(path.read_text("utf-8") for path in ROOT.glob(f"docs/{page}*.md"))
+        )
+    )
     assert {name for preset in presets for name in preset} - explained == {"method"}

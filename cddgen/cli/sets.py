@@ -48,8 +48,8 @@ def evaluate(**options: Any) -> None:
 def suggest(
     model: Path, out: Path | None, labels: list[tuple[str, str]], overwrite: bool, **options: Any
 ) -> None:
-    from cddgen.data.table_writer import write_tables
-    from cddgen.training.saved import require_writable
+    from cddgen.files.table_writer import write_tables
+    from cddgen.training.store import require_writable
 
     loaded = cddgen.load(model)
     require_writable(
@@ -57,7 +57,7 @@ def suggest(
     )
     advice = cddgen.suggest(loaded, labels=wanted(labels), progress=True, **options)
     if out is None and options["queries"] is None and sys.stdout.isatty():
-        from cddgen.reports.terminal import for_one_person
+        from cddgen.advice.terminal import for_one_person
 
         print(for_one_person(loaded, advice))
     else:

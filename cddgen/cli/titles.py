@@ -15,8 +15,8 @@ def train(**options: Any) -> None:
 def normalize(
     model: Path, data: Any, titles: list[str], out: Path | None, overwrite: bool, **options: Any
 ) -> None:
-    from cddgen.data.table_writer import write_tables
-    from cddgen.training.saved import require_writable
+    from cddgen.files.table_writer import write_tables
+    from cddgen.training.store import require_writable
 
     if (data is None) == (not titles):
         raise cddgen.UserError("Give either a FILE or --title.")
@@ -26,9 +26,9 @@ def normalize(
 
 
 def convert(out: Path | None, overwrite: bool, **options: Any) -> None:
-    from cddgen.data.table_writer import write_tables
+    from cddgen.files.table_writer import write_tables
     from cddgen.titles.crosswalk import converted_parts
-    from cddgen.training.saved import require_writable
+    from cddgen.training.store import require_writable
 
     require_writable(out, [options["data"], options["crosswalk"]], (), overwrite)
     write_tables(converted_parts(**options), out)

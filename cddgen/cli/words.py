@@ -14,8 +14,8 @@ def train(**options: Any) -> None:
 def vectors(
     model: Path, strings: Path | None, out: Path | None, encoding: str | None, overwrite: bool
 ) -> None:
-    from cddgen.data.text import read_lines
-    from cddgen.training.saved import require_writable
+    from cddgen.files.text import read_lines
+    from cddgen.training.store import require_writable
 
     require_writable(out, [strings], (), overwrite)
     lines = read_lines(strings, encoding) if strings else None
@@ -23,7 +23,7 @@ def vectors(
 
 
 def similar(model: Path, string: str, top: int) -> None:
-    from cddgen.data.table_writer import write_tables
+    from cddgen.files.table_writer import write_tables
 
     write_tables([cddgen.words.load(model).similar(string, top)], None)
 

@@ -9,21 +9,21 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import pandas as pd
-from tqdm import tqdm
 
-from cddgen.data.cells import tidy
-from cddgen.data.files import Place
-from cddgen.data.passing import Table, is_path, with_columns
-from cddgen.data.table_writer import write_tables
 from cddgen.errors import UserError, unknown
+from cddgen.files.atomic import StrPath
+from cddgen.files.cells import tidy
+from cddgen.files.passthrough import Table, is_path, with_columns
+from cddgen.files.table_writer import write_tables
 from cddgen.profiles import fields
-from cddgen.profiles.aids import Titles, Words
 from cddgen.profiles.dictionary import Dictionary, read_dictionary
 from cddgen.profiles.mapping import COLUMNS, Edits, mapping_beside, read_mapping, write_mapping
+from cddgen.profiles.optional_models import Titles, Words
 from cddgen.profiles.professions import as_professions
 from cddgen.profiles.rows import DROPPED_EMPTY, DROPPED_LONG, RowReader, as_published
 from cddgen.profiles.skills import JOINER
-from cddgen.training.saved import require_writable
+from cddgen.progress import progress_bar
+from cddgen.training.store import require_writable
 
 PRESETS = ("default", "paper")
 log = logging.getLogger("cddgen")
@@ -60,7 +60,7 @@ def clean(
     mapping: Table | None = None,
     dictionary: Dictionary | None = None,
     preset: str = "default",
-    out: Place | None = None,
+    out: StrPath | None = None,
     overwrite: bool = False,
     encoding: str | None = None,
     progress: bool = False,
@@ -98,8 +98,8 @@ def clean(
         others = [fields.field(table, path) for path in paths]
         prose = ["\n".join(part for own in others for part in own[n]) for n in range(len(table))]
         reader = RowReader(listed, edits, given, words)
-        pairs = tqdm(
-            zip(listed, prose, strict=True), total=len(table), delay=2, disable=not progress
+        pairs = progress_bar(
+            zip(listed, prose, strict=True), total=len(table), delay=2, shown=progress
         )
         found, outcomes = zip(*(reader.read(*pair) for pair in pairs), strict=True)
         rows = reader.mapping_rows()

@@ -3,14 +3,14 @@
 import os
 from collections.abc import Iterable
 
-from cddgen.data import onet
-from cddgen.data.files import Place
-from cddgen.data.text import read_lines
 from cddgen.errors import UserError
+from cddgen.files.atomic import StrPath
+from cddgen.files.text import read_lines
 from cddgen.profiles.names import skill_name
+from cddgen.titles import onet
 
 TECHNOLOGY = "Technology Skills.txt"
-Dictionary = Place | Iterable[str]
+Dictionary = StrPath | Iterable[str]
 
 
 def read_dictionary(source: Dictionary | None, encoding: str | None = None) -> list[str]:

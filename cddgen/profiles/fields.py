@@ -9,12 +9,12 @@ from typing import TypeAlias
 import numpy as np
 import pandas as pd
 
-from cddgen.data import lists
-from cddgen.data.cells import as_text, find_name, folded
-from cddgen.data.passing import Table, table_parts
-from cddgen.data.sources import JSON_TYPES, json_values
-from cddgen.data.text import file_type, read_text
 from cddgen.errors import UserError
+from cddgen.files.cells import as_text, find_name, folded
+from cddgen.files.formats import JSON_TYPES, json_values
+from cddgen.files.passthrough import Table, table_parts
+from cddgen.files.text import file_type, read_text
+from cddgen.records import lists
 
 DEEPEST = 50
 NESTED = (dict, list, tuple, np.ndarray)

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from cddgen.data.cells import folded, tidy
-from cddgen.data.files import file_digest, replacing
-from cddgen.data.passing import Table, texts, whole_table
-from cddgen.data.table_writer import write_tables
-from cddgen.data.text import OPENERS
 from cddgen.errors import UserError, unknown
+from cddgen.files.atomic import file_digest, replacing
+from cddgen.files.cells import folded, tidy
+from cddgen.files.passthrough import Table, texts, whole_table
+from cddgen.files.table_writer import write_tables
+from cddgen.files.text import OPENERS
 from cddgen.profiles.names import skill_name
 from cddgen.profiles.skills import JOINER
 

@@ -4,7 +4,7 @@ import functools
 import re
 import unicodedata
 
-from cddgen.data.tokens import plain
+from cddgen.text.tokens import plain
 
 EDGES = re.compile(r"^(?:\W*?(?:and|or|&)\s+|\d{1,2}[.)]\s+|[^\w.#]+|\.(?![^\W\d]))+|[^\w+#)]+$")
 # Marks between digits count: 250.1 is not 25.01.

@@ -6,11 +6,11 @@ import collections
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from cddgen.data.cells import folded
-from cddgen.data.tokens import tokenize
-from cddgen.profiles.aids import Titles, title_model
+from cddgen.files.cells import folded
 from cddgen.profiles.mapping import Edits
 from cddgen.profiles.merging import Merge, merges
+from cddgen.profiles.optional_models import Titles, title_model
+from cddgen.text.tokens import tokenize
 from cddgen.titles.wording import read_title
 
 if TYPE_CHECKING:

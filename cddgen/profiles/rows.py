@@ -1,9 +1,9 @@
 """Reads each row's skills, and says how it went."""
 
-from cddgen.data.cells import folded
-from cddgen.profiles.aids import Words, word_model
+from cddgen.files.cells import folded
 from cddgen.profiles.mapping import Edits
 from cddgen.profiles.merging import Merge
+from cddgen.profiles.optional_models import Words, word_model
 from cddgen.profiles.skills import JOINER, Skills
 from cddgen.profiles.splitting import Field, split_field
 

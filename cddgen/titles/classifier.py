@@ -12,7 +12,7 @@ from ml_collections import ConfigDict
 
 from cddgen.titles.examples import Batch, Examples
 from cddgen.training.batches import chunking, row_sums
-from cddgen.training.loop import Metrics, Phase
+from cddgen.training.phase import LossReport, Phase
 
 FIRST_SCALE = 0.02
 DENSE_RATE_SHARE = 0.1
@@ -73,7 +73,7 @@ class Classifier:
 
         def step(
             key: PRNGKeyArray, state: State, batch: Batch, count: Array
-        ) -> tuple[State, Metrics]:
+        ) -> tuple[State, LossReport]:
             rows, ids = batch.features
             table, gain = jnp.asarray(state.table), gains[ids]
             sums = row_sums(batch.features, table[ids] * gain[:, None], size)
@@ -88,7 +88,7 @@ class Classifier:
             table = table.at[ids].add(-rates[:, None] * pulls.at[rows].get(mode="clip"))
             changes, optimizer = ADAM.update(grads, state.optimizer)
             dense = optax.tree.add_scale(state.dense, -DENSE_RATE_SHARE * rate, changes)
-            return State(table, squares, dense, optimizer), {"loss": value}
+            return State(table, squares, dense, optimizer), LossReport(value)
 
         return Phase(
             name="classifier",

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from cddgen.data.taxonomy import Occupations
-from cddgen.data.tokens import spelling
+from cddgen.text.tokens import spelling
 from cddgen.titles.groups import groups_at
 from cddgen.titles.ranking import SHORTLIST, Ranker, Ranking
+from cddgen.titles.taxonomy import Occupations
 
 NONE = -1
 RANKED_CELLS = 2**18  # Titles times depth, at once.

@@ -1,10 +1,10 @@
 """A user's own answers, which win over the model's."""
 
-from cddgen.data.cells import tidy
-from cddgen.data.passing import Table, texts, whole_table
-from cddgen.data.taxonomy import Occupations
-from cddgen.data.tokens import spelling
 from cddgen.errors import UserError
+from cddgen.files.cells import tidy
+from cddgen.files.passthrough import Table, texts, whole_table
+from cddgen.text.tokens import spelling
+from cddgen.titles.taxonomy import Occupations
 
 
 def read_corrections(

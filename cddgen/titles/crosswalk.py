@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from cddgen.data.cells import folded, tidy
-from cddgen.data.passing import Table, table_parts, texts, whole_table, with_columns
 from cddgen.errors import UserError
+from cddgen.files.cells import folded, tidy
+from cddgen.files.passthrough import Table, table_parts, texts, whole_table, with_columns
 
 
 def read_crosswalk(

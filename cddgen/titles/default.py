@@ -1,19 +1,19 @@
 """Sets up the default's training, and turns its state into the arrays that rank."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 import numpy as np
 from ml_collections import ConfigDict
 
 from cddgen import words
-from cddgen.data.taxonomy import Taxonomy
 from cddgen.titles.classifier import Classifier, State
 from cddgen.titles.examples import Examples
+from cddgen.titles.presets import PRESETS
 from cddgen.titles.ranking import Classifying
+from cddgen.titles.taxonomy import Taxonomy
 from cddgen.titles.wording import terms_of
-from cddgen.training.loop import train_in
-from cddgen.training.run import Run, digest_of
+from cddgen.training.run_record import digest_of
+from cddgen.training.trainer import Trainer
 from cddgen.words.tables import compressed, unit
 
 MOST_OTHER_TERMS = 30_000
@@ -48,14 +48,15 @@ class Training:
         self.classifier = Classifier(config, self.examples, meanings)
         self.digest = digest_of(meanings.ravel().view(np.int32), names=taxonomy.entries)
 
-    def run(self, workdir: Path | None, *, restart: bool = False, progress: bool = True) -> dict:
-        phases, start = [self.classifier.phase()], self.classifier.start
-        return self._export(
-            train_in(workdir, phases, start, self.config, self.digest, restart, progress)
+    def trainer(self) -> Trainer[dict]:
+        return Trainer(
+            presets=PRESETS,
+            config=self.config,
+            data_digest=self.digest,
+            phases=[self.classifier.phase()],
+            start=self.classifier.start,
+            export=self._export,
         )
-
-    def arrays_at(self, workdir: Path, step: int | None = None) -> dict:
-        return self._export(Run(workdir).restore(self.classifier.start(), step)[0])
 
     def _export(self, state: State) -> dict:
         examples, table = self.examples, compressed(self.classifier.table(state))

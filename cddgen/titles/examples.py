@@ -8,13 +8,13 @@ import numpy as np
 from jaxtyping import Array, Int
 from ml_collections import ConfigDict
 
-from cddgen.data.sets import Sets
-from cddgen.data.taxonomy import Taxonomy
+from cddgen.records.sets import Sets
+from cddgen.text.misspelling import mistyped
 from cddgen.titles.features import Features, side_by_side
+from cddgen.titles.taxonomy import Taxonomy
 from cddgen.titles.wording import Wording, pairings, read_title, terms
-from cddgen.training.batches import Packed, capacity, pack, shuffled_rows
+from cddgen.training.batches import Packed, batch_capacity, pack, shuffled_rows
 from cddgen.words.ngrams import commonest
-from cddgen.words.typos import mistyped
 
 NAME_KINDS = ("main", "common", "other", "correction")
 CORRECTION_REPEATS = 10
@@ -63,7 +63,7 @@ class Examples:
         self.taught = np.repeat(np.arange(len(entries)), [repeats[e.kind] for e in entries])
         self.forms = self._forms(self.terms)
         typical = self._noisy(np.resize(self.taught[::7], 4096), np.random.default_rng(0))
-        self.rooms = [capacity(sets.sizes, config.batch_size) for sets in typical]
+        self.capacities = [batch_capacity(sets.sizes, config.batch_size) for sets in typical]
 
     def _forms(self, words: Sequence[str]) -> Sets:
         """The features of every term, and then of every term mistyped, a few times over."""
@@ -102,5 +102,7 @@ class Examples:
         config, size = self.config, self.config.batch_size
         rows = self.taught[shuffled_rows(config.seed, len(self.taught), size)(chunk * steps, steps)]
         parts = self._noisy(rows.ravel(), np.random.default_rng([config.seed, chunk, 1]))
-        features, words = (pack(s, size, room) for s, room in zip(parts, self.rooms, strict=True))
+        features, words = (
+            pack(s, size, capacity) for s, capacity in zip(parts, self.capacities, strict=True)
+        )
         return Batch(features, words, self.codes[rows])

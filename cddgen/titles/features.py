@@ -8,7 +8,7 @@ from string import ascii_lowercase
 
 import numpy as np
 
-from cddgen.data.sets import Sets
+from cddgen.records.sets import Sets
 from cddgen.titles.wording import Wording, pairings, read_title, singular
 from cddgen.words.ngrams import Hashes, ngram_ids
 from cddgen.words.tables import Vectors, row_sums, unit

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from cddgen.data.taxonomy import Occupations
 from cddgen.errors import UserError, unknown
+from cddgen.titles.taxonomy import Occupations
 
 # The few minor groups of SOC that take four digits, and the one broad group with over nine codes.
 LONG_MINORS = ("15-11", "15-12", "31-11", "51-51")

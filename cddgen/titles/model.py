@@ -8,17 +8,17 @@ from typing import Any, TypeAlias
 
 import pandas as pd
 from ml_collections import ConfigDict
-from tqdm import tqdm
 
-from cddgen.data.files import Place
-from cddgen.data.passing import Table, is_path, table_parts, texts, with_columns
-from cddgen.data.taxonomy import Occupations
 from cddgen.errors import UserError
-from cddgen.settings import from_json
+from cddgen.files.atomic import StrPath
+from cddgen.files.passthrough import Table, is_path, table_parts, texts, with_columns
+from cddgen.progress import progress_bar
 from cddgen.titles.coding import Coder
 from cddgen.titles.corrections import read_corrections
+from cddgen.titles.presets import PRESETS
 from cddgen.titles.ranking import Classifying, Ranker
-from cddgen.training import saved
+from cddgen.titles.taxonomy import Occupations
+from cddgen.training import store
 
 KIND = "titles"
 Titles: TypeAlias = Table | Iterable[str]
@@ -43,7 +43,7 @@ class Model:
     corrections: dict[str, str] = dataclasses.field(default_factory=dict, repr=False)
     source_digests: Sequence[str] = ()
 
-    def save(self, path: Place, *, overwrite: bool = False) -> None:
+    def save(self, path: StrPath, *, overwrite: bool = False) -> None:
         """Writes the model to a folder. An earlier model is replaced only with `overwrite`."""
         description = {
             "config": self.config.to_dict(),
@@ -52,13 +52,13 @@ class Model:
             "corrections": self.corrections,
             "strings": self.strings,
         }
-        saved.save(Path(path), KIND, description, self.arrays, overwrite=overwrite)
+        store.save(Path(path), KIND, description, self.arrays, overwrite=overwrite)
 
     @functools.cached_property
     def ranker(self) -> Ranker:
         if self.config.method == "classifier":
             return Classifying(self.config, self.strings, self.arrays)
-        from cddgen.titles.poster import Nearest
+        from cddgen.titles.nearest_category import Nearest
 
         return Nearest(self.config, self.arrays)
 
@@ -112,7 +112,7 @@ class Model:
             raise UserError(f"Ask for one code or more, not {top}.")
         fixed = self.corrections | read_corrections(corrections, self.occupations, encoding)
         coder = Coder(self.ranker, self.occupations, top, level, fixed)
-        with tqdm(unit=" rows", unit_scale=True, delay=2, disable=not progress) as bar:
+        with progress_bar(unit=" rows", unit_scale=True, delay=2, shown=progress) as bar:
             for part in table_parts(as_table(data, column), [column], encoding):
                 for first in range(0, max(len(part), 1), coder.most_titles):
                     rows = part.iloc[first : first + coder.most_titles]
@@ -127,11 +127,11 @@ def as_table(data: Any, column: str) -> Table:
     return titles.to_frame(column)
 
 
-def load(path: Place) -> Model:
+def load(path: StrPath) -> Model:
     """Reads a saved model of titles."""
-    with saved.opened(Path(path), KIND) as (about, arrays):
+    with store.opened(Path(path), KIND) as (about, arrays):
         return Model(
-            config=from_json(about["config"]),
+            config=PRESETS.migrated(about["config"], about["format_version"]),
             occupations=Occupations(**about["occupations"]),
             strings=about["strings"],
             arrays=arrays,

@@ -44,10 +44,10 @@ POSTINGS_WORDS = {
     "learning_rate": 0.05,
 }
 
-PRESETS: dict[str, dict[str, Any]] = {"default": DEFAULT} | {
-    name: word_presets.PRESETS[name] for name in ("mimick", "mimick_im", "gwr", "gwr_im")
+NAMED: dict[str, dict[str, Any]] = {"default": DEFAULT} | {
+    name: word_presets.NAMED[name] for name in ("mimick", "mimick_im", "gwr", "gwr_im")
 }
 POSITIVE = (*word_presets.POSITIVE, "batch_size", "sharpness", "main_repeats", "temperature")
-SETTINGS = Presets(
-    PRESETS, POSITIVE, ("subsample", "dropout", "hidden_share", "noise_share", "typo_share")
+PRESETS = Presets(
+    NAMED, POSITIVE, ("subsample", "dropout", "hidden_share", "noise_share", "typo_share")
 )

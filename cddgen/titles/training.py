@@ -8,19 +8,23 @@ from typing import Any
 from ml_collections import ConfigDict
 
 from cddgen import words as word_models
-from cddgen.data.cells import folded
-from cddgen.data.corpus import read_corpus
-from cddgen.data.files import Place, source_digests
-from cddgen.data.passing import Table, texts, whole_table
-from cddgen.data.taxonomy import Entry, Taxonomy, read_taxonomy
 from cddgen.errors import UserError
-from cddgen.titles import default, poster
+from cddgen.files.atomic import StrPath, source_digests
+from cddgen.files.cells import folded
+from cddgen.files.passthrough import Table, texts, whole_table
+from cddgen.settings import FORMAT_VERSION
+from cddgen.titles import default
+from cddgen.titles import nearest_category as poster
 from cddgen.titles.corrections import read_corrections
 from cddgen.titles.model import Model
-from cddgen.titles.presets import POSTINGS_WORDS, SETTINGS
-from cddgen.training import devices, saved
+from cddgen.titles.presets import POSTINGS_WORDS, PRESETS
+from cddgen.titles.taxonomy import Entry, Taxonomy, read_taxonomy
+from cddgen.training import devices, store
+from cddgen.training.run_record import run_version
+from cddgen.training.trainer import Trainer
 from cddgen.words import presets as word_presets
-from cddgen.words.training import Training as WordTraining
+from cddgen.words.corpus import read_corpus
+from cddgen.words.training import trainer_for
 
 # Word vectors from less text than this are noise.
 FEWEST_CHARACTERS = 1_000_000
@@ -32,12 +36,12 @@ def train(
     *,
     postings: Table | None = None,
     corrections: Table | None = None,
-    words: word_models.Model | Place | None = None,
+    words: word_models.Model | StrPath | None = None,
     preset: str = "default",
     seed: int | None = None,
     settings: Mapping[str, Any] | None = None,
-    out: Place | None = None,
-    workdir: Place | None = None,
+    out: StrPath | None = None,
+    workdir: StrPath | None = None,
     overwrite: bool = False,
     progress: bool = True,
     encoding: str | None = None,
@@ -60,8 +64,9 @@ def train(
         progress: Show progress on standard error.
         encoding: That of the text files, if not UTF-8, UTF-16 or Windows-1252.
     """
-    config = SETTINGS.config(preset, settings, seed)
-    folder = saved.workdir_for(out, workdir, overwrite)
+    folder = store.workdir_for(out, workdir, overwrite)
+    version = run_version(folder, overwrite)
+    config = PRESETS.config(preset, settings, seed, version)
     if config.method != "classifier" and (postings is None or words is not None):
         raise UserError(f"The preset {preset!r} needs --postings, and takes no --words.")
     known, posted = read_taxonomy(taxonomy, encoding), read_postings(postings, encoding)
@@ -73,13 +78,13 @@ def train(
             words = word_models.load(words)
         if not config.word_vectors:
             words = None
-        elif words is None and (own := postings_words(posted, config.seed)):
+        elif words is None and (own := postings_words(posted, config.seed, version)):
             words = own.run(folder and folder / "words", **options)
         taught = [Entry(code, "correction", title) for title, code in fixed.items()]
         known = Taxonomy(known.occupations, known.entries + taught)
         training = default.Training(config, known, posted.titles, words)
         strings = training.examples.features.strings
-        arrays = training.run(folder and folder / "titles", **options)
+        arrays = training.trainer().run(folder and folder / "titles", **options)
     else:
         mimicker = poster_words(config, posted).run(folder and folder / "words", **options)
         strings, arrays = [], poster.export(mimicker, known.occupations.names)
@@ -99,7 +104,9 @@ def read_postings(source: Table | None, encoding: str | None = None) -> poster.P
     return poster.Postings(titles, texts(table, "description") if described else [""] * len(titles))
 
 
-def postings_words(postings: poster.Postings, seed: int) -> WordTraining | None:
+def postings_words(
+    postings: poster.Postings, seed: int, version: int = FORMAT_VERSION
+) -> Trainer[word_models.Model] | None:
     """The default's word model, if the postings hold enough text for one."""
     if sum(map(len, postings.descriptions)) < FEWEST_CHARACTERS:
         return None
@@ -107,10 +114,10 @@ def postings_words(postings: poster.Postings, seed: int) -> WordTraining | None:
         " ".join(itertools.chain(*map(str.splitlines, pair)))
         for pair in zip(*postings, strict=True)
     )
-    return WordTraining(
-        word_presets.SETTINGS.config("default", POSTINGS_WORDS, seed), read_corpus(lines)
+    return trainer_for(
+        word_presets.PRESETS.config("default", POSTINGS_WORDS, seed, version), read_corpus(lines)
     )
 
 
-def poster_words(config: ConfigDict, postings: poster.Postings) -> WordTraining:
-    return WordTraining(config, poster.with_titles_inserted(postings, config.seed))
+def poster_words(config: ConfigDict, postings: poster.Postings) -> Trainer[word_models.Model]:
+    return trainer_for(config, poster.with_titles_inserted(postings, config.seed))

@@ -6,7 +6,7 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-from cddgen.data.tokens import plain, tokenize
+from cddgen.text.tokens import plain, tokenize
 
 LONGEST_TITLE = 1000
 ABBREVIATIONS = dict(

@@ -10,7 +10,7 @@ import jax.numpy as jnp
 import numpy as np
 from jaxtyping import Array, Bool, Float, Int
 
-from cddgen.data.sets import Sets
+from cddgen.records.sets import Sets
 from cddgen.training.devices import by_rows
 
 # A gather costs about as much as this many multiply-adds of a dense product.
@@ -52,19 +52,19 @@ def chunking(steps: int, longest: int = 200) -> tuple[int, int]:
     return chunks, math.ceil(steps / chunks)
 
 
-def capacity(sizes: Int[np.ndarray, " rows"], batch_size: int) -> int:
-    """Room for the entries of a batch: six standard deviations, and then the longest row."""
+def batch_capacity(sizes: Int[np.ndarray, " rows"], batch_size: int) -> int:
+    """The entries that a batch needs: its mean, six standard deviations, and the longest row."""
     likely = batch_size * sizes.mean() + 6 * math.sqrt(batch_size) * sizes.std() + sizes.max()
     return 64 * math.ceil(max(likely, 1) / 64)
 
 
-def pack(sets: Sets, batch_size: int, room: int) -> Packed:
-    """Packs each run of `batch_size` rows. Entries past `room` are left out of that one batch."""
+def pack(sets: Sets, batch_size: int, capacity: int) -> Packed:
+    """Packs each run of `batch_size` rows. Entries past `capacity` miss that one batch."""
     batches = Sets(sets.ids, sets.offsets[::batch_size], sets.width)
-    fits = batches.places < room
+    fits = batches.places < capacity
     where = batches.rows[fits], batches.places[fits]
-    rows = np.full((len(batches), room), PADDING, np.int32)
-    ids = np.zeros((len(batches), room), np.int32)
+    rows = np.full((len(batches), capacity), PADDING, np.int32)
+    ids = np.zeros((len(batches), capacity), np.int32)
     rows[where], ids[where] = sets.rows[fits] % batch_size, sets.ids[fits]
     return Packed(rows=rows, ids=ids)
 

@@ -7,8 +7,8 @@ import numpy as np
 from jaxtyping import Array, Float, Int
 from ml_collections import ConfigDict
 
-from cddgen.data.corpus import LINE_END, Corpus
 from cddgen.training.batches import shuffled_rows
+from cddgen.words.corpus import LINE_END, Corpus
 from cddgen.words.vocabulary import Vocabulary
 
 BREAK = -1  # No pair reaches across it. It also pads.

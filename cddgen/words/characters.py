@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from jaxtyping import Int
 
-from cddgen.data.sets import Sets
+from cddgen.records.sets import Sets
 
 PAD, UNSEEN, FIRST_LETTER = 0, 1, 2
 START, END = "<", ">"  # No word holds either.

@@ -9,10 +9,10 @@ import numpy as np
 from jaxtyping import Array, Float, PRNGKeyArray, PyTree
 from ml_collections import ConfigDict
 
-from cddgen.data.corpus import Corpus
-from cddgen.training.loop import Metrics, Phase, Step
+from cddgen.training.phase import LossReport, Phase, Step, Verdict
 from cddgen.words import skipgram
 from cddgen.words.blocks import Batch, Blocks
+from cddgen.words.corpus import Corpus
 from cddgen.words.mimickers import Lessons, Mimicker, Vectors
 from cddgen.words.vocabulary import Vocabulary
 
@@ -26,6 +26,15 @@ class State(NamedTuple):
     mimicker: PyTree
     watched: Float[Array | np.ndarray, "watched dimensions"]
     rounds: Array | np.ndarray
+
+
+class SkipgramReport(NamedTuple):
+    error: Float[Array, ""]
+
+
+class RoundReport(NamedTuple):
+    gap: float
+    change: float
 
 
 def mimicker_for(config: ConfigDict, words: list[str]) -> Mimicker | None:
@@ -51,21 +60,25 @@ def skipgram_step(config: ConfigDict, blocks: Blocks) -> Step:
         blocks.chunks * blocks.chunk_steps,
     )
 
-    def step(key: PRNGKeyArray, state: State, batch: Batch, count: Array) -> tuple[State, Metrics]:
+    def step(
+        key: PRNGKeyArray, state: State, batch: Batch, count: Array
+    ) -> tuple[State, SkipgramReport]:
         rate = skipgram.rate_at(config, count / steps)
         tables, error = skipgram.update(config, state.tables, batch, rate, damped)
-        return state._replace(tables=tables), {"error": error}
+        return state._replace(tables=tables), SkipgramReport(error)
 
     return step
 
 
 def mimicking_step(lessons: Lessons) -> Step:
-    def step(key: PRNGKeyArray, state: State, batch: PyTree, count: Array) -> tuple[State, Metrics]:
+    def step(
+        key: PRNGKeyArray, state: State, batch: PyTree, count: Array
+    ) -> tuple[State, LossReport]:
         done = count / (lessons.chunks * lessons.chunk_steps)
         mimicker, loss = lessons.update(
             state.mimicker, jnp.asarray(state.tables.words), batch, done
         )
-        return state._replace(mimicker=mimicker), {"loss": loss}
+        return state._replace(mimicker=mimicker), LossReport(loss)
 
     return step
 
@@ -113,7 +126,7 @@ class Iteration:
         words = mimicker.target(state.tables, self.evidence(round_))
         return state._replace(tables=state.tables._replace(words=words))
 
-    def review(self, mimicker: Mimicker, state: State) -> tuple[State, Metrics]:
+    def review(self, mimicker: Mimicker, state: State) -> tuple[State, Verdict]:
         """The second and third stopping rules. The first is that the phases run out."""
         now = mimicker.guess(state.mimicker, [self.vocabulary.words[n] for n in self.watched])
         gap = relative_distance(now, np.asarray(state.tables.words)[self.watched])
@@ -121,7 +134,7 @@ class Iteration:
         stop = gap < self.config.stop_gap or change < self.config.stop_change
         stop &= self.has_corpus(int(state.rounds) + 1)
         after = state._replace(watched=now, rounds=np.asarray(state.rounds) + np.int32(1))
-        return after, {"gap": gap, "change": change, "stop": stop}
+        return after, Verdict(RoundReport(gap, change), stop)
 
     def phases(self) -> Iterator[Phase]:
         blocks, mimicker = self.blocks, self.mimicker

@@ -11,15 +11,15 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 from ml_collections import ConfigDict
-from tqdm import tqdm
 
-from cddgen.data.files import Place
-from cddgen.data.sets import Sets
-from cddgen.data.text import writing
-from cddgen.data.tokens import tokenize
 from cddgen.errors import UserError
-from cddgen.settings import from_json
-from cddgen.training import saved
+from cddgen.files.atomic import StrPath
+from cddgen.files.text import writing
+from cddgen.progress import progress_bar
+from cddgen.records.sets import Sets
+from cddgen.text.tokens import tokenize
+from cddgen.training import store
+from cddgen.words.presets import PRESETS
 from cddgen.words.tables import Vectors, row_sums, rows_of, unit
 
 if TYPE_CHECKING:
@@ -49,7 +49,7 @@ class Model:
     rounds: int
     source_digests: Sequence[str] = ()
 
-    def save(self, path: Place, *, overwrite: bool = False) -> None:
+    def save(self, path: StrPath, *, overwrite: bool = False) -> None:
         """Writes the model to a folder. An earlier model is replaced only with `overwrite`."""
         description = {
             "config": self.config.to_dict(),
@@ -57,7 +57,7 @@ class Model:
             "rounds": self.rounds,
             "words": self.words,
         }
-        saved.save(Path(path), KIND, description, self.arrays, overwrite=overwrite)
+        store.save(Path(path), KIND, description, self.arrays, overwrite=overwrite)
 
     @property
     def dimensions(self) -> int:
@@ -126,30 +126,30 @@ class Model:
 
     def write(
         self,
-        path: Place | None,
+        path: StrPath | None,
         strings: Sequence[str] | None = None,
         *,
         overwrite: bool = False,
         progress: bool = False,
     ) -> None:
         """Writes `vectors` in word2vec's text format, to standard output if `path` is None."""
-        from cddgen.data import word2vec
+        from cddgen.words import word2vec
 
         out, names = (
             None if path is None else Path(path),
             self.words if strings is None else strings,
         )
-        saved.require_writable(out, (), self.source_digests, overwrite)
+        store.require_writable(out, (), self.source_digests, overwrite)
         embed = self.word_vectors if strings is None else self.vectors
         with writing(out) as stream:
             word2vec.write_header(stream, len(names), self.dimensions)
-            for first in tqdm(range(0, len(names), TILE), delay=2, disable=not progress):
+            for first in progress_bar(range(0, len(names), TILE), delay=2, shown=progress):
                 part = names[first : first + TILE]
                 word2vec.write_rows(stream, part, embed(part))
 
 
-def load(path: Place) -> Model:
+def load(path: StrPath) -> Model:
     """Reads a saved model of words."""
-    with saved.opened(Path(path), KIND) as (about, arrays):
-        config = from_json(about["config"])
+    with store.opened(Path(path), KIND) as (about, arrays):
+        config = PRESETS.migrated(about["config"], about["format_version"])
         return Model(config, about["words"], arrays, about["rounds"], about["source_digests"])

@@ -10,13 +10,13 @@ import numpy as np
 from jaxtyping import Array, Float, Int
 from ml_collections import ConfigDict
 
-from cddgen.training.batches import Packed, capacity, chunking, pack, row_sums, shuffled_rows
+from cddgen.text.misspelling import mistyped
+from cddgen.training.batches import Packed, batch_capacity, chunking, pack, row_sums, shuffled_rows
 from cddgen.words import ngram_guess
 from cddgen.words.mimickers import Lessons, Vectors
 from cddgen.words.ngrams import commonest, ngram_ids
 from cddgen.words.skipgram import Tables
 from cddgen.words.tables import compressed, unit
-from cddgen.words.typos import mistyped
 
 FEWEST_NGRAM_WORDS = 2
 MOST_REPEATS = 4
@@ -54,7 +54,7 @@ class NgramMimicker:
         taught = np.repeat(np.arange(len(evidence), dtype=np.int32), repeats)
         some = taught[:: 1 + len(taught) // MOST_INSPECTED].tolist()
         clean = ngram_ids([self.words[n] for n in some], config.ngram_lengths, self.hashes)
-        room = capacity(clean.sizes + 1, size)
+        capacity = batch_capacity(clean.sizes + 1, size)
         # A batch adds up its updates of an n-gram, so those that many words share go slower.
         hits = np.bincount(clean.ids, 1 / clean.sizes[clean.rows], clean.width) * size / len(some)
         damped = jnp.asarray(1 / np.maximum(hits * MOST_REPEATS, 1))
@@ -66,7 +66,7 @@ class NgramMimicker:
             rng = np.random.default_rng([seed, chunk, 2])
             words = mistyped([self.words[n] for n in rows.ravel()], config.typo_share, rng)
             return Batch(
-                pack(ngram_ids(words, config.ngram_lengths, self.hashes), size, room), rows
+                pack(ngram_ids(words, config.ngram_lengths, self.hashes), size, capacity), rows
             )
 
         def update(ngrams: Array, table: Array, batch: Batch, done: Array) -> tuple[Array, Array]:

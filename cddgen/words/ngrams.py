@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from jaxtyping import Float, UInt64
 
-from cddgen.data.sets import Sets
+from cddgen.records.sets import Sets
 from cddgen.words.characters import code_points
 
 # The hashes are part of the saved format: these constants must never change.

@@ -61,7 +61,7 @@ DEFAULT = ROUNDS | {
     "unseen_spelling_weight": 0.95,
 }
 
-PRESETS: dict[str, dict[str, Any]] = {
+NAMED: dict[str, dict[str, Any]] = {
     "default": DEFAULT,
     "skipgram": SKIPGRAM,
     "mimick": MIMICK,
@@ -74,4 +74,4 @@ POSITIVE = (
     *("block", "shared_negatives", "rounds", "mimic_batch", "mimic_epochs", "mimic_rate"),
     *("character_dimensions", "hidden", "filters", "ngram_lengths", "max_ngrams", "trust_count"),
 )
-SETTINGS = Presets(PRESETS, POSITIVE, fractions=("subsample", "typo_share"))
+PRESETS = Presets(NAMED, POSITIVE, fractions=("subsample", "typo_share"))

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from jaxtyping import Float
 
-from cddgen.data.text import read_lines
 from cddgen.errors import UserError
+from cddgen.files.text import read_lines
 from cddgen.words.tables import Vectors, unit
 
 RESAMPLES = 1000

@@ -3,7 +3,7 @@
 import numpy as np
 from jaxtyping import Float, Int
 
-from cddgen.data.sets import Sets
+from cddgen.records.sets import Sets
 
 Vectors = Float[np.ndarray, "rows dimensions"]
 

@@ -9,18 +9,18 @@ from typing import Any
 import numpy as np
 from ml_collections import ConfigDict
 
-from cddgen.data.corpus import LINE_END, Corpus, Text, read_corpus
-from cddgen.data.files import Place, source_digests
-from cddgen.data.word2vec import read_rows
 from cddgen.errors import UserError
+from cddgen.files.atomic import StrPath, source_digests
 from cddgen.settings import override
-from cddgen.training import devices, saved
-from cddgen.training.loop import train_in
-from cddgen.training.run import Run, digest_of
+from cddgen.training import devices, store
+from cddgen.training.run_record import digest_of, run_version
+from cddgen.training.trainer import Trainer
 from cddgen.words import vocabulary
+from cddgen.words.corpus import LINE_END, Corpus, Text, read_corpus
 from cddgen.words.iteration import Iteration, State
 from cddgen.words.model import Model
-from cddgen.words.presets import SETTINGS
+from cddgen.words.presets import PRESETS
+from cddgen.words.word2vec import read_rows
 
 log = logging.getLogger("cddgen")
 
@@ -28,12 +28,12 @@ log = logging.getLogger("cddgen")
 def train(
     corpus: Text | None = None,
     *,
-    vectors: Place | None = None,
+    vectors: StrPath | None = None,
     preset: str = "default",
     seed: int | None = None,
     settings: Mapping[str, Any] | None = None,
-    out: Place | None = None,
-    workdir: Place | None = None,
+    out: StrPath | None = None,
+    workdir: StrPath | None = None,
     overwrite: bool = False,
     progress: bool = True,
     encoding: str | None = None,
@@ -53,8 +53,9 @@ def train(
         progress: Show progress on standard error.
         encoding: That of the text files, if not UTF-8, UTF-16 or Windows-1252.
     """
-    config, given = SETTINGS.config(preset, settings, seed), {}
-    workdir = saved.workdir_for(out, workdir, overwrite)
+    workdir = store.workdir_for(out, workdir, overwrite)
+    config = PRESETS.config(preset, settings, seed, run_version(workdir, overwrite))
+    given = {}
     if corpus is None and vectors is None:
         raise UserError("Give a corpus, a file of vectors, or both.")
     if vectors is not None:
@@ -63,47 +64,41 @@ def train(
         cut = " That is max_words; any others are left out." * (len(given) == config.max_words)
         log.info("Read the vectors of %s words.%s", f"{len(given):,}", cut)
     text = None if corpus is None else read_corpus(corpus, encoding, progress)
-    training = Training(config, text, given)
+    known = vocabulary.build(config, text, given)
     if text:
-        total, counts = text.length - text.counts[LINE_END], training.vocabulary.counts
+        total, counts = text.length - text.counts[LINE_END], known.counts
         log.info(
             f"Read {total:,} words. The {np.count_nonzero(counts):,} distinct ones that get a row "
             f"of the table are {counts.sum() / total:.1%} of the text."
         )
-    model = training.run(workdir, restart=overwrite, progress=progress)
+    model = trainer_for(config, text, known).run(workdir, restart=overwrite, progress=progress)
     model = dataclasses.replace(model, source_digests=source_digests(corpus, vectors))
     if out is not None and devices.is_leader():
         model.save(out, overwrite=overwrite)
     return model
 
 
-class Training:
-    """One config applied to one corpus."""
+def trainer_for(
+    config: ConfigDict, corpus: Corpus | None, known: vocabulary.Vocabulary | None = None
+) -> Trainer[Model]:
+    known = known or vocabulary.build(config, corpus, {})
+    iteration = Iteration(config, known, corpus)
 
-    def __init__(
-        self, config: ConfigDict, corpus: Corpus | None, given: dict[str, np.ndarray] | None = None
-    ) -> None:
-        self.config, self.vocabulary = config, vocabulary.build(config, corpus, given or {})
-        self.iteration = Iteration(config, self.vocabulary, corpus)
-        self.phases = list(self.iteration.phases())
-        names = [self.vocabulary.words, corpus and corpus.digest]
-        self.digest = digest_of(self.vocabulary.given.view(np.int32), names=names)
+    def export(state: State) -> Model:
+        return Model(config, known.words, iteration.export(state), rounds=int(state.rounds))
 
-    def run(self, workdir: Path | None, *, restart: bool = False, progress: bool = True) -> Model:
-        config, start = self.config, self.iteration.start
-        return self._model(
-            train_in(workdir, self.phases, start, config, self.digest, restart, progress)
-        )
+    names = [known.words, corpus and corpus.digest]
+    return Trainer(
+        presets=PRESETS,
+        config=config,
+        data_digest=digest_of(known.given.view(np.int32), names=names),
+        phases=list(iteration.phases()),
+        start=iteration.start,
+        export=export,
+    )
 
-    def model_at(self, workdir: Path, step: int | None = None) -> Model:
-        """The model as it was at a saved step of the run in `workdir`, or at the last."""
-        return self._model(Run(workdir).restore(self.iteration.start(), step)[0])
 
-    def round_ends(self) -> list[int]:
-        """The step at which each round ends, if training goes that far."""
-        ends = np.cumsum([phase.chunks * phase.chunk_steps for phase in self.phases]).tolist()
-        return [end for end, phase in zip(ends, self.phases, strict=True) if phase.finish]
-
-    def _model(self, state: State) -> Model:
-        arrays = self.iteration.export(state)
-        return Model(self.config, self.vocabulary.words, arrays, rounds=int(state.rounds))
+def round_ends(trainer: Trainer[Model]) -> list[int]:
+    """The step at which each round ends, if training goes that far."""
+    ends = np.cumsum([phase.steps for phase in trainer.phases]).tolist()
+    return [end for end, phase in zip(ends, trainer.phases, strict=True) if phase.finish]

@@ -7,10 +7,10 @@ import numpy as np
 from jaxtyping import Float, Int
 from ml_collections import ConfigDict
 
-from cddgen.data.corpus import LINE_END, Corpus
-from cddgen.data.tokens import spelling
-from cddgen.data.word2vec import Row
 from cddgen.errors import UserError
+from cddgen.text.tokens import spelling
+from cddgen.words.corpus import LINE_END, Corpus
+from cddgen.words.word2vec import Row
 
 # A file of vectors has no counts. Its words are trusted as if they had been seen this often.
 GIVEN_COUNT = 1000

@@ -10,8 +10,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from experiments import made_up_text
 from experiments.benchmarks.measure import CDDGEN, measure
+from experiments.made_up import corpus as made_up_text
 
 SIZES = {"small": 100, "usual": 5000, "large": 50_000}
 # Each job as a command, and as a Python call that returns its result. ROWS is the size.

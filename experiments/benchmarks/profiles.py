@@ -14,12 +14,12 @@ import numpy as np
 import pandas as pd
 
 import cddgen
-from cddgen.data.cells import folded
-from cddgen.data.passing import texts, whole_table
-from cddgen.data.set_reader import Reading, read_sets
+from cddgen.files.cells import folded
+from cddgen.files.passthrough import texts, whole_table
 from cddgen.profiles.mapping import read_mapping
 from cddgen.profiles.names import key_of, skill_name
 from cddgen.profiles.rows import RowReader
+from cddgen.records.reader import Reading, read_sets
 from experiments.benchmarks.measure import CDDGEN, measure
 
 FILES = {

@@ -7,12 +7,12 @@ import pandas as pd
 from sklearn.linear_model import LogisticRegression
 
 import cddgen
-from cddgen.corrgan import metrics
-from cddgen.corrgan.model import Model
-from cddgen.corrgan.scores import Scorer
-from cddgen.data.schema import Rows
-from cddgen.data.set_reader import read_like
-from cddgen.data.sets import Sets
+from cddgen.records.reader import read_like
+from cddgen.records.schema import Rows
+from cddgen.records.sets import Sets
+from cddgen.sets import metrics
+from cddgen.sets.model import Model
+from cddgen.sets.scores import Scorer
 from experiments.benchmarks.measure import arguments, files, labels_of
 
 TOP = 10

@@ -4,7 +4,7 @@ import json
 import shutil
 from pathlib import Path
 
-from cddgen.data.text import stream_text, writing
+from cddgen.files.text import stream_text, writing
 from experiments.benchmarks.measure import CDDGEN, arguments, files, fit_command, measure
 
 

@@ -8,10 +8,9 @@ from collections.abc import Callable
 import jax
 import jax.numpy as jnp
 
-from cddgen.corrgan.fitting import Training
-from cddgen.corrgan.presets import preset_config
-from cddgen.corrgan.sequential.losses import BARE_SHARE
-from cddgen.data.set_reader import Reading, read_sets
+from cddgen.records.reader import Reading, read_sets
+from cddgen.sets.fitting import trainer_for
+from cddgen.sets.methods.registry import presets
 from cddgen.training.loop import run_chunk
 from experiments.benchmarks.measure import arguments, files, labels_of
 
@@ -36,7 +35,9 @@ def peak_flops(side: int = 2048) -> float:
 def step_flops(params: dict, batch_size: int) -> float:
     """Counts only the dense products that the step needs: forward, backward, and Muon's."""
     trunk = sum(params[name].size for name in ("expand", "contract", "head_kernel", "count_table"))
-    network = batch_size * ((1 + 1 / BARE_SHARE) * trunk + params["item_kernel"].size)
+    network = batch_size * (
+        (1 + presets().config().empty_share) * trunk + params["item_kernel"].size
+    )
     blocks, *sides = params["expand"].shape
     short, long = sorted(sides)
     muon = 2 * blocks * NEWTON_SCHULZ_ROUNDS * short**2 * (2 * long + short)
@@ -47,12 +48,15 @@ def main() -> None:
     flags, peak = arguments(__doc__).parse_args(), peak_flops()
     for name in flags.sets:
         train = files(flags.data, name)[0]
-        plan = Training(preset_config(), read_sets(train, Reading(labels=labels_of(train)))).plan
-        phase, batches = plan.phases[0], plan.phases[0].batches(0)
+        trainer = trainer_for(
+            presets().config(), read_sets(train, Reading(labels=labels_of(train)))
+        )
+        phase, state = trainer.phases[0], trainer.start()
+        batches = phase.batches(0)
         chunk = jax.jit(functools.partial(run_chunk, phase.step, None))
-        call = functools.partial(chunk, jax.random.key(0), plan.state, batches, 0)
+        call = functools.partial(chunk, jax.random.PRNGKey(0), state, batches, 0)
         seconds = best_seconds(call, 2) / phase.chunk_steps
-        share = step_flops(plan.state.params, batches.labels.shape[-1]) / seconds / peak
+        share = step_flops(state.params, batches.labels.shape[-1]) / seconds / peak
         row = {"ms": round(1e3 * seconds, 2), "share": round(share, 2), "peak": round(peak / 1e9)}
         print(json.dumps({"set": name} | row), flush=True)
 

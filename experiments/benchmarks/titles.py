@@ -11,11 +11,11 @@ import numpy as np
 import pandas as pd
 
 import cddgen
-from cddgen.data.passing import texts, whole_table
-from cddgen.data.table_writer import write_tables
-from cddgen.words.typos import mistyped
-from experiments import title_peers
+from cddgen.files.passthrough import texts, whole_table
+from cddgen.files.table_writer import write_tables
+from cddgen.text.misspelling import mistyped
 from experiments.benchmarks.measure import CDDGEN, measure
+from experiments.support import title_peers
 
 ROWS = 1_000_000
 

@@ -10,14 +10,14 @@ from typing import Any
 import numpy as np
 
 import cddgen
-from cddgen.data.text import read_lines, stream_text, writing
+from cddgen.files.text import read_lines, stream_text, writing
+from cddgen.text.misspelling import mistyped
 from cddgen.words import scores
-from cddgen.words.typos import mistyped
 from experiments.benchmarks.measure import CDDGEN, measure
-from experiments.word_peers import FastText, Gensim
+from experiments.support.word_peers import FastText, Gensim
 from experiments.word_similarity import correlations, rated_sets
 
-PEER = (sys.executable, "-m", "experiments.word_peers")
+PEER = (sys.executable, "-m", "experiments.support.word_peers")
 LOADERS = {"gensim": Gensim, "fasttext": FastText}
 STRINGS = 100_000
 

@@ -6,7 +6,7 @@ import time
 
 import pytest
 
-from experiments import made_up_text
+from experiments.made_up import corpus as made_up_text
 
 resource = pytest.importorskip("resource")
 TRAIN = "words train text.txt --set rounds=4 --set epochs=2 --set dimensions=32 --out"

@@ -8,7 +8,7 @@ import sys
 import pytest
 
 import cddgen
-from cddgen.reports.page import GUIDE
+from cddgen.sets.reports.page import GUIDE
 from tests.helpers import coins
 
 MARKUP = "<img src=x onerror=document.title='ran'>"

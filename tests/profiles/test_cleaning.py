@@ -6,7 +6,8 @@ import pytest
 import cddgen
 from cddgen import UserError
 from cddgen.profiles.extraction import Extractor
-from experiments import made_up, made_up_jobs
+from experiments.made_up import jobs as made_up_jobs
+from experiments.made_up import skills as made_up
 from tests.helpers import item_sets
 
 COMMON = ["jQuery, C, Java, SQL, MySQL, Excel, Go, R, TCP/IP, HTML, machine learning"] * 30

@@ -9,8 +9,11 @@ import sys
 from pathlib import Path
 
 import cddgen
-from experiments import made_up, made_up_jobs, made_up_text
-from tests.helpers import TINY, TINY_GAN
+from experiments.made_up import corpus as made_up_text
+from experiments.made_up import jobs as made_up_jobs
+from experiments.made_up import skills as made_up
+from tests.helpers import TINY
+from tests.sets.corrgan.tiny import TINY_GAN
 
 TABLE = {"dimensions": 4, "epochs": 1, "min_count": 7}
 LSTM = TABLE | {"hidden": 3, "character_dimensions": 3, "mimic_epochs": 1}

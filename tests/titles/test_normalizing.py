@@ -11,14 +11,16 @@ from hypothesis import strategies as st
 
 import cddgen
 from cddgen import UserError
-from cddgen.data.tokens import tokenize
-from cddgen.titles import poster, scores
+from cddgen.text.tokens import tokenize
+from cddgen.titles import nearest_category as poster
+from cddgen.titles import scores
 from cddgen.titles.ranking import Ranking
 from cddgen.titles.wording import read_title
 from cddgen.words.tables import rows_of
-from experiments import made_up_jobs
-from experiments.title_robustness import gibberish
-from tests.helpers import TINY_TITLES, TINY_WORDS
+from experiments.made_up import jobs as made_up_jobs
+from experiments.support.title_robustness import gibberish
+from tests.titles.tiny import TINY_TITLES
+from tests.words.tiny import TINY_WORDS
 
 POSTINGS = made_up_jobs.postings(300, seed=1)
 FIXES = pd.DataFrame({"title": ["Pixel Wrangler", "java programmer"], "code": ["006", "001"]})
@@ -73,7 +75,7 @@ def test_the_answer_is_the_same_in_any_batch(title_model, titles):
 
 
 def test_every_row_and_column_comes_back(cli, title_model, tmp_path, monkeypatch):
-    monkeypatch.setattr("cddgen.data.passing.PART_ROWS", 2)
+    monkeypatch.setattr("cddgen.files.passthrough.PART_ROWS", 2)
     title_model.save(tmp_path / "m")
     rows = ["007, padded ,NA,x", "008,,null,y", '009,"ux designer, remote",,', "010,???,1.50,z"]
     (tmp_path / "a.csv").write_text("\n".join(["id,Job,code_1,id", *rows]))

@@ -8,9 +8,9 @@ import pytest
 
 import cddgen
 from cddgen import UserError
-from cddgen.data.taxonomy import Occupations, read_taxonomy
 from cddgen.profiles.dictionary import read_dictionary
 from cddgen.titles.groups import groups_at
+from cddgen.titles.taxonomy import Occupations, read_taxonomy
 
 FILES = {
     "Occupation Data.txt": "Title\tDescription\n15-1252.00\tCoders\tWrite code. Excludes testers.\n"

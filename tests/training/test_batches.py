@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cddgen.data.sets import Sets
-from cddgen.training.batches import Packed, capacity, densify, pack, project, shuffled_rows
+from cddgen.records.sets import Sets
+from cddgen.training.batches import Packed, batch_capacity, densify, pack, project, shuffled_rows
 from tests.helpers import packed
 
 
@@ -20,7 +20,7 @@ def test_packing_keeps_every_row_even_beside_one_huge_set():
     dense = np.random.default_rng(0).random((400, 500)) < 0.01
     dense[7] = True
     sets = Sets.from_dense(dense)
-    batches = pack(sets, 20, capacity(sets.sizes, 20))
+    batches = pack(sets, 20, batch_capacity(sets.sizes, 20))
     back = [densify(Packed(*batch), 20, 500) for batch in zip(*batches, strict=True)]
     assert (np.vstack(back) == dense).all()
 

@@ -9,9 +9,10 @@ import sys
 import chex
 import pytest
 
-from cddgen.training import saved
+from cddgen.training import store
 from cddgen.training.run import Run
-from experiments import made_up, made_up_text
+from experiments.made_up import corpus as made_up_text
+from experiments.made_up import skills as made_up
 
 JOBS = {
     "sets": "fit sets.csv --label label --set max_steps=10 --set width=16 --set hidden=16",
@@ -38,7 +39,7 @@ def finish(*processes):
 
 
 def assert_same(folder, kind, other):
-    with saved.opened(folder / "one", kind) as one, saved.opened(folder / other, kind) as two:
+    with store.opened(folder / "one", kind) as one, store.opened(folder / other, kind) as two:
         chex.assert_trees_all_close(one[1], two[1], atol=2e-3)
 
 
@@ -79,7 +80,8 @@ def test_two_processes_train_as_one_does_and_one_writes(trained):
 def test_a_step_is_split_by_rows():
     code = """
 import jax, numpy as np
-from cddgen.training import batches, devices
+from cddgen.training import batches
+from cddgen.training import devices
 with jax.set_mesh(devices.every_device()):
     batch = batches.Packed(np.arange(8), np.arange(8))
     product = jax.jit(lambda b: batches.densify(b, 8, 9) @ np.ones((9, 3)))(batch)

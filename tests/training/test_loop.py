@@ -7,16 +7,23 @@ import pytest
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 from cddgen import UserError
+from cddgen.settings import Presets
 from cddgen.training import loop
-from cddgen.training.loop import Phase, train
+from cddgen.training.phase import LossReport, Phase, Verdict
 from cddgen.training.run import Run
+from cddgen.training.run_record import RunRecord, run_version
+from cddgen.training.trainer import Trainer
 
 START = {"x": np.float32(0)}
+PRESETS = Presets(
+    {"default": {"method": "walk", "seed": 0, "rate": 1, "changed": 5, "added": 7}},
+    earlier={1: {"default": {"changed": 4}}},
+)
 
 
 def step(key, state, batch, count):
     x = 0.9 * state["x"] + jax.random.normal(key) + batch.sum()
-    return {"x": x}, {"loss": x}
+    return {"x": x}, LossReport(x)
 
 
 def phases(batches=lambda chunk: np.full((3, 2), chunk, np.float32), **changes):
@@ -24,9 +31,16 @@ def phases(batches=lambda chunk: np.full((3, 2), chunk, np.float32), **changes):
     return [first, dataclasses.replace(first, name="second")]
 
 
-def run_in(folder, planned, config=None, **options):
-    with Run.start(folder, config or {}, "digest", **options) as run:
-        return train(planned, START, 0, run, progress=False)
+def run_in(folder, planned, changes=None, restart=False):
+    trainer = Trainer(
+        presets=PRESETS,
+        config=PRESETS.config("default", changes, version=run_version(folder, restart)),
+        data_digest="digest",
+        phases=planned,
+        start=lambda: START,
+        export=jax.device_get,
+    )
+    return trainer.run(folder, restart=restart, progress=False)
 
 
 @pytest.fixture(autouse=True)
@@ -46,7 +60,7 @@ def test_an_interrupted_run_resumes_exactly_without_repeating_work(tmp_path, cal
 
     with pytest.raises(KeyboardInterrupt):
         run_in(tmp_path, phases(batches))
-    assert run_in(tmp_path, phases(batches)) == train(phases(), START, 0, progress=False)
+    assert run_in(tmp_path, phases(batches)) == run_in(None, phases())
     assert len(asked) <= 10 + 2
 
 
@@ -69,7 +83,10 @@ def test_a_loss_that_is_not_finite_stops_the_run_and_keeps_the_checkpoint(tmp_pa
 
 
 def test_a_review_can_end_its_phase(tmp_path):
-    run_in(tmp_path, phases(review=lambda state: (state, {"done": jnp.array(True)})))
+    run_in(
+        tmp_path,
+        phases(review=lambda state: (state, Verdict(LossReport(jnp.zeros(())), jnp.array(True)))),
+    )
     assert Run(tmp_path).steps() == [3, 6]
 
 
@@ -82,7 +99,35 @@ def test_other_settings_are_refused_unless_restarting(tmp_path):
 
 
 def test_a_folder_that_is_busy_or_someone_elses_is_refused(tmp_path):
-    with Run.start(tmp_path / "run", {}, ""), pytest.raises(UserError, match="Another run"):
-        Run.start(tmp_path / "run", {}, "")
+    with Run(tmp_path / "run").locked(), pytest.raises(UserError, match="Another run"):
+        run_in(tmp_path / "run", phases())
     with pytest.raises(UserError, match="something other than a cddgen run"):
-        Run.start(tmp_path, {}, "", restart=True)
+        run_in(tmp_path, phases(), restart=True)
+
+
+def test_a_finish_can_end_all_training(tmp_path):
+    run_in(tmp_path, phases(finish=lambda state: (state, Verdict(LossReport(state["x"]), True))))
+    assert Run(tmp_path).steps() == [12]
+
+
+@pytest.mark.parametrize("stored", [{}, {"changed": 4}])
+def test_a_run_of_an_earlier_format_resumes_with_the_values_that_it_had(tmp_path, stored):
+    run_in(tmp_path, phases()[:1])
+    RunRecord({"method": "walk", "seed": 0, "rate": 1} | stored, "digest", 1).write(tmp_path)
+    for field in ("changed", "added"):
+        with pytest.raises(UserError, match=rf"differs in config\.{field}"):
+            run_in(tmp_path, phases(), {field: 5})
+    no_first_phase = [dataclasses.replace(phases()[0], batches=None), phases()[1]]
+    assert run_in(tmp_path, no_first_phase) == run_in(None, phases())
+    run_in(tmp_path, phases()[:1], restart=True)
+    assert RunRecord.read(tmp_path).config["changed"] == 5
+
+
+@pytest.mark.parametrize("files", ["run.json", "**/_CHECKPOINT_METADATA", "**/d/*", "**/*.ocdbt"])
+def test_a_damaged_run_gets_a_message_and_a_restart_replaces_it(tmp_path, files):
+    whole = run_in(tmp_path, phases()[:1])
+    for path in tmp_path.glob(files):
+        path.write_bytes(path.read_bytes()[:20])
+    with pytest.raises(UserError, match=r"is damaged\. Give --overwrite"):
+        run_in(tmp_path, phases()[:1])
+    assert run_in(tmp_path, phases()[:1], restart=True) == whole

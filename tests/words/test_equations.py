@@ -5,12 +5,12 @@ import jax.numpy as jnp
 import numpy as np
 import pytest
 
-from cddgen.data.corpus import read_corpus
-from cddgen.data.sets import Sets
+from cddgen.records.sets import Sets
 from cddgen.training.batches import pack
 from cddgen.words import blocks, ngram_mimicker, ngrams, scores, skipgram, vocabulary
+from cddgen.words.corpus import read_corpus
 from cddgen.words.networks import Gwr, Mimick
-from cddgen.words.presets import SETTINGS
+from cddgen.words.presets import PRESETS
 from tests.helpers import sigmoid
 
 RNG = np.random.default_rng(0)
@@ -29,7 +29,7 @@ def initialized(network):
 
 
 def test_a_block_step_is_the_sum_of_word2vecs_pair_updates():
-    config = SETTINGS.config("skipgram", {"block": 6, "window": 2, "shared_negatives": 3})
+    config = PRESETS.config("skipgram", {"block": 6, "window": 2, "shared_negatives": 3})
     w, c = RNG.normal(0, 0.5, (2, 9, 4)).astype("f")
     batch = blocks.Batch(
         np.array([[1, 2, 1, -1, 3, 4], [0, 5, 6, 7, 2, 2]]), RNG.integers(9, size=(2, 3))
@@ -48,7 +48,7 @@ def test_a_block_step_is_the_sum_of_word2vecs_pair_updates():
 
 
 def test_batches_thin_frequent_words_and_draw_negatives_as_word2vec_does():
-    config = SETTINGS.config("skipgram", {"subsample": 0.01})
+    config = PRESETS.config("skipgram", {"subsample": 0.01})
     corpus = read_corpus([" ".join(RNG.choice(["a", "b", "c"], 200_000, p=[0.9, 0.09, 0.01]))])
     known = vocabulary.build(config, corpus, {})
     batch, shares = blocks.Blocks(config, corpus, known).batches(1, 0), known.counts / 200_000

@@ -4,13 +4,13 @@ import pytest
 
 import cddgen
 from cddgen import UserError
-from cddgen.data.corpus import read_corpus
 from cddgen.training.run import Run
 from cddgen.words import scores, skipgram
-from cddgen.words.presets import SETTINGS
-from cddgen.words.training import Training
-from experiments import made_up_text
-from tests.helpers import TINY_WORDS
+from cddgen.words.corpus import read_corpus
+from cddgen.words.presets import PRESETS
+from cddgen.words.training import round_ends, trainer_for
+from experiments.made_up import corpus as made_up_text
+from tests.words.tiny import TINY_WORDS
 
 
 def train(text, preset, settings=(), **options):
@@ -27,7 +27,7 @@ def rated(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def iterated(text, tmp_path_factory):
-    training = Training(SETTINGS.config("gwr_im", TINY_WORDS["gwr_im"]), read_corpus(text))
+    training = trainer_for(PRESETS.config("gwr_im", TINY_WORDS["gwr_im"]), read_corpus(text))
     workdir = tmp_path_factory.mktemp("run")
     return training, workdir, training.run(workdir, progress=False)
 
@@ -42,17 +42,17 @@ def test_character_models_place_unseen_forms_by_their_topic(text, rated, word_mo
 
 def test_the_first_round_is_plain_mimicking(text, iterated):
     training, workdir, last = iterated
-    first = training.model_at(workdir, training.round_ends()[0])
+    first = training.at(workdir, round_ends(training)[0])
     chex.assert_trees_all_equal(first.arrays, train(text, "gwr_im", {"rounds": 1}).arrays)
     assert (first.rounds, last.rounds) == (1, 3)
 
 
 def test_a_round_restarts_the_table_from_the_character_model(iterated):
     training, workdir, _ = iterated
-    end = training.round_ends()[0]
-    state = Run(workdir).restore(training.iteration.start(), end)[0]
+    end = round_ends(training)[0]
+    state = Run(workdir).restore(training.start(), end)[0]
     restarted = training.phases[2].begin(state).tables.words
-    np.testing.assert_array_equal(restarted, training.model_at(workdir, end).vectors())
+    np.testing.assert_array_equal(restarted, training.at(workdir, end).vectors())
     assert not np.allclose(restarted, state.tables.words)
 
 

@@ -6,10 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import cddgen
+from cddgen.text.misspelling import mistyped
 from cddgen.words import scores
-from cddgen.words.typos import mistyped
-from experiments import made_up_text
-from tests.helpers import TINY_WORDS
+from experiments.made_up import corpus as made_up_text
+from tests.words.tiny import TINY_WORDS
 
 ODD = [
     "",

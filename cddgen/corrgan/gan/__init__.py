@@ -1,1 +1,0 @@
-"""The paper's method, medGAN, and five fixes that keep their architecture."""

@@ -1,1 +1,0 @@
-"""The floor: a coin flip for each item, given the labels."""

@@ -1,0 +1,1 @@
+"""Tables to typed columns and back."""

@@ -1,0 +1,1 @@
+"""The ways to generate sets, one folder each."""

@@ -1,0 +1,77 @@
+"""Draws the items of a tile of rows, one a round, on the device."""
+
+import math
+
+import jax
+import jax.numpy as jnp
+from jaxtyping import Array, Bool, Float, Int
+
+from cddgen.sets.methods.autoregressive.layers import Context
+from cddgen.sets.methods.autoregressive.network import IMPOSSIBLE, Network
+
+# Logits are clipped to this, which spares a pass for the largest one before the exponential.
+WIDEST_LOGIT = 60.0
+
+
+def unnormalized(logits: Float[Array, "*shape"]) -> Float[Array, "*shape"]:
+    weights = jnp.exp(jnp.clip(logits, -WIDEST_LOGIT, WIDEST_LOGIT))
+    return jnp.where(logits > IMPOSSIBLE / 2, weights, 0)
+
+
+def pick(
+    weights: Float[Array, "rows choices"], uniform: Float[Array, " rows"]
+) -> Int[Array, " rows"]:
+    """Inverts the cumulative weights. However they round, a weight of 0 is never picked."""
+    choices = weights.shape[-1]
+    before = jnp.matmul(weights, jnp.tri(choices, k=-1).T, precision="highest")
+    target = uniform[:, None] * (before[:, -1:] + weights[:, -1:])
+    reached = (before <= target) & (weights > 0)
+    return jnp.max(jnp.where(reached, jnp.arange(choices)[None], 0), axis=-1)
+
+
+def group_shape(items: int) -> tuple[int, int]:
+    """Items are picked as a group and then a member, so cumulative sums stay short."""
+    members = 16 * math.ceil(math.sqrt(items) / 16)
+    return math.ceil(items / members), members
+
+
+def pick_item(
+    logits: Float[Array, "rows groups members"], uniforms: Float[Array, "rows 2"]
+) -> Int[Array, " rows"]:
+    group = pick(unnormalized(logits).sum(-1), uniforms[:, 0])
+    member = pick(unnormalized(logits[jnp.arange(len(logits)), group]), uniforms[:, 1])
+    return group * logits.shape[-1] + member
+
+
+def draw_items(
+    network: Network,
+    params: dict,
+    given: Bool[Array, " items"],
+    heads: Int[Array, "rows heads"],
+    uniforms: Float[Array, "rounds rows 2"],
+) -> Int[Array, "rounds rows"]:
+    """Fills each row up to its size. The slots past that hold `network.items`.
+
+    The item tables of `params` are padded to whole groups, and the padding's bias is IMPOSSIBLE.
+    """
+    bias = jnp.where(given, IMPOSSIBLE, params["item_bias"])
+    bound = network.bind({"params": params | {"item_bias": bias}})
+    start, rows = bound.context(given[None], heads), jnp.arange(len(heads))
+    missing, pair_table = start.size - start.held, bound.item_decoder.pair_table()
+
+    def add_item(turn: Array, carry: tuple[Context, Array]) -> tuple[Context, Array]:
+        context, drawn = carry
+        logits = bound.item_decoder(bound(context), context.labels, context.pair_sum)
+        logits = logits.at[rows[None], drawn].set(IMPOSSIBLE, mode="drop")
+        item = pick_item(logits.reshape(len(rows), *group_shape(network.items)), uniforms[turn])
+        context = context._replace(
+            item_sum=context.item_sum + bound.encoder.item_table[item],
+            pair_sum=context.pair_sum + pair_table.at[item].get(mode="fill", fill_value=0),
+            held=context.held + 1,
+        )
+        return context, drawn.at[turn].set(jnp.where(turn < missing, item, network.items))
+
+    # Each layer reads its parameters once here, since Flax cannot do so inside a JAX loop.
+    bound.create_parameters()
+    empty = jnp.full(uniforms.shape[:2], network.items)
+    return jax.lax.fori_loop(0, missing.max(), add_item, (start, empty))[1]

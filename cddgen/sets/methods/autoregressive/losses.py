@@ -1,0 +1,100 @@
+"""The negative log-likelihood (NLL) of what was hidden in a batch."""
+
+from typing import NamedTuple
+
+import jax
+import jax.numpy as jnp
+from jaxtyping import Array, Float, PRNGKeyArray
+from ml_collections import ConfigDict
+from optax import softmax_cross_entropy_with_integer_labels as cross_entropy
+
+from cddgen.records.labels import UNKNOWN
+from cddgen.sets.methods.autoregressive.layers import Context, embed_labels
+from cddgen.sets.methods.autoregressive.masking import Batch, MaskedBatch, mask
+from cddgen.sets.methods.autoregressive.network import IMPOSSIBLE, Network
+from cddgen.sets.methods.autoregressive.sizes import possible_sizes, reveal_log_probs
+from cddgen.sets.methods.corrgan.corrnn import correlation
+from cddgen.training.batches import project, row_sums, select
+
+
+class Report(NamedTuple):
+    loss: Float[Array, ""]
+    correlation: Float[Array, ""] | None = None
+
+
+def predict(
+    network: Network, params: dict, masked: MaskedBatch
+) -> tuple[Float[Array, "batch items"], list[Float[Array, "rows _"]]]:
+    """The item logits of the batch's own rows, and the head logits of the empty ones too."""
+    bound, rows, shown = network.bind({"params": params}), masked.batch_rows, masked.shown
+    shown_paired = select(shown, shown.ids < network.paired)
+    context = Context(
+        item_sum=project(shown, bound.encoder.item_table, len(masked.size)),
+        pair_sum=project(shown_paired, bound.item_decoder.pair_table(), rows),
+        held=masked.held,
+        size=jnp.where(masked.size_hidden, UNKNOWN, masked.size),
+        labels=jnp.where(masked.labels_hidden, UNKNOWN, masked.labels),
+    )
+    code = bound(context)
+    item_logits = bound.item_decoder(code[:rows], context.labels[:rows], context.pair_sum)
+    return item_logits, bound.head_decoder(code)
+
+
+def item_nll(logits: Float[Array, "batch items"], masked: MaskedBatch) -> Float[Array, " batch"]:
+    """The NLL of each hidden item being the next, summed over a row's."""
+    shown, hidden, rows = masked.shown, masked.hidden, len(logits)
+    logits = logits.at[shown.rows, shown.ids].add(IMPOSSIBLE, mode="drop")
+    hidden_logits = logits.at[hidden.rows, hidden.ids].get(mode="fill", fill_value=0)
+    hidden_count = (masked.size - masked.held)[:rows]
+    return hidden_count * jax.nn.logsumexp(logits, axis=-1) - row_sums(hidden, hidden_logits, rows)
+
+
+def head_nll(logits: list[Float[Array, "rows _"]], masked: MaskedBatch) -> Float[Array, " rows"]:
+    """The NLL of the hidden size and labels. A label that the row lacks costs nothing."""
+    size_logits, *label_logits = logits
+    rows, sizes = size_logits.shape
+    was_revealed = jnp.arange(rows) < masked.batch_rows
+    size_logits += was_revealed[:, None] * reveal_log_probs(masked.held, sizes)
+    size_logits = possible_sizes(size_logits, masked.held)
+    total = masked.size_hidden * cross_entropy(size_logits, jnp.minimum(masked.size, sizes - 1))
+    for column, column_logits in enumerate(label_logits):
+        label = masked.labels[:, column]
+        counts = masked.labels_hidden[:, column] & (label != UNKNOWN)
+        total += counts * cross_entropy(column_logits, jnp.maximum(label, 0))
+    return total
+
+
+def row_weights(masked: MaskedBatch) -> Float[Array, " batch"]:
+    """How much each row's item NLL counts.
+
+    The exact likelihood of a set weighs a row by (size + 1) / hidden, which is noisy; its root is
+    less so. Without a size, equal weights make the odds those of being in the set at all.
+    """
+    exact = (masked.size + 1) / jnp.maximum(masked.size - masked.held, 1)
+    # Both kinds of row weigh about 2 when half of the set is hidden.
+    return jnp.where(masked.size_hidden, 2, jnp.sqrt(2 * exact))[: masked.batch_rows]
+
+
+def view_correlation(network: Network, params: dict, masked: MaskedBatch) -> Float[Array, ""]:
+    """CorrGAN's equation 8, between the shown items and the labels, or else the hidden items."""
+    encoder, rows = network.bind({"params": params}).encoder, masked.batch_rows
+    x = project(masked.shown, encoder.item_table, rows)
+    if network.label_sizes:
+        y = embed_labels(encoder.label_table, network.label_sizes, masked.labels[:rows])
+    else:
+        y = project(masked.hidden, encoder.item_table, rows)
+    return correlation(jnp.tanh(x), jnp.tanh(y))
+
+
+def loss(
+    params: dict, network: Network, config: ConfigDict, key: PRNGKeyArray, batch: Batch
+) -> tuple[Float[Array, ""], Report]:
+    masked = mask(config, key, batch)
+    item_logits, head_logits = predict(network, params, masked)
+    items = jnp.vdot(row_weights(masked), item_nll(item_logits, masked))
+    heads = head_nll(head_logits, masked).sum()
+    nll = (items + config.head_weight * heads) / masked.batch_rows
+    if not config.correlation_weight:
+        return nll, Report(loss=nll)
+    agreement = view_correlation(network, params, masked)
+    return nll - config.correlation_weight * agreement, Report(loss=nll, correlation=agreement)

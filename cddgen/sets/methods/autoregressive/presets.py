@@ -1,0 +1,61 @@
+"""The settings of the default preset. docs/configuration.md explains each field."""
+
+from cddgen.settings import Presets
+
+NETWORK = {
+    "width": 128,
+    "hidden": 256,
+    "blocks": 2,
+    "paired_items": 512,
+    "label_shortcut": 32,
+    "exact_counts": 16,
+}
+OBJECTIVE = {
+    "size_masking": 0.25,
+    "empty_size_masking": 0.6,
+    "label_masking": 0.3,
+    "unsized_label_masking": 0.7,
+    "empty_share": 0.25,
+    "head_weight": 4.0,
+    "correlation_weight": 0.0,
+    "calibration_rounds": 3,
+}
+OPTIMIZER = {
+    "batch_size": 512,
+    "smallest_batch": 128,
+    "epoch_steps": 32,
+    "learning_rate": 6e-3,
+    "warmup_steps": 30,
+    "adam_b2": 0.99,
+    "muon_rms": 0.2,
+    "item_prior": 10.0,
+    "pair_prior": 30.0,
+    "matrix_decay": 4000.0,
+    "max_matrix_decay": 10.0,
+}
+STOPPING = {
+    "held_out": 0.1,
+    "held_out_rows": 4096,
+    "review_epochs": 2,
+    "review_steps": (20, 100),
+    "average_power": 8,
+    "average_rate": 0.005,
+    "patience": 3,
+    "tolerance": 1.5e-3,
+    "settle": 2.0,
+    "max_steps": 20_000,
+}
+
+PRESETS = Presets(
+    named={"default": NETWORK | OBJECTIVE | OPTIMIZER | STOPPING},
+    positive=(
+        *("width", "hidden", "blocks", "exact_counts"),
+        *("batch_size", "smallest_batch", "epoch_steps", "learning_rate", "warmup_steps"),
+        *("muon_rms", "held_out_rows", "review_steps", "average_power"),
+        *("patience", "settle", "max_steps"),
+    ),
+    fractions=(
+        *("size_masking", "empty_size_masking", "label_masking", "unsized_label_masking"),
+        *("empty_share", "adam_b2", "held_out", "average_rate", "tolerance"),
+    ),
+)

@@ -1,0 +1,81 @@
+"""The training step and its parts: the prior, the optimizer, the schedule and the average."""
+
+import jax
+import jax.numpy as jnp
+import optax
+from jaxtyping import Array, Float, Int, PRNGKeyArray
+from ml_collections import ConfigDict
+
+from cddgen.sets.methods.autoregressive.losses import Report, loss
+from cddgen.sets.methods.autoregressive.masking import Batch
+from cddgen.sets.methods.autoregressive.network import Network
+from cddgen.sets.methods.autoregressive.state import State
+from cddgen.training.phase import Step
+
+STACKED_MATRICES = ("expand", "contract")
+
+
+def gaussian_prior(config: ConfigDict, rows: int) -> optax.GradientTransformation:
+    """Adds a prior's gradient. Unlike Adam's own decay, it holds back rare items the most."""
+
+    def add_gradient(grads: dict, params: dict) -> dict:
+        # The labels' shortcut goes free, so that a label keeps its own rare items.
+        reads_code = jnp.arange(len(params["item_kernel"])) < config.width
+        precisions = {
+            "item_table": config.item_prior,
+            "item_kernel": config.item_prior * reads_code[:, None],
+            "pair_halves": config.pair_prior,
+        }
+        return grads | {
+            name: grads[name] + precision / rows * params[name]
+            for name, precision in precisions.items()
+        }
+
+    return optax.stateless(add_gradient)
+
+
+def optimizer(config: ConfigDict, rows: int) -> optax.GradientTransformation:
+    """Muon for the residual blocks' matrices and Adam for the rest, at a rate of 1."""
+    stacked = optax.contrib.MuonDimensionNumbers(reduction_axis=1, output_axis=2)
+    return optax.contrib.muon(
+        learning_rate=1.0,
+        # On a handful of rows, an uncapped decay would overshoot zero.
+        weight_decay=min(config.matrix_decay / rows, config.max_matrix_decay),
+        consistent_rms=config.muon_rms,
+        adam_b2=config.adam_b2,
+        muon_weight_dimension_numbers=lambda params: {
+            name: stacked if name in STACKED_MATRICES else None for name in params
+        },
+    )
+
+
+def learning_rate(config: ConfigDict, state: State) -> Float[Array, ""]:
+    """Warms up, stays level, and falls to zero while settling."""
+    warmed = (state.steps + 1) / config.warmup_steps
+    settled = jnp.minimum((state.steps - state.settle_from) / state.settle_steps, 1)
+    return config.learning_rate * jnp.minimum(warmed, 1 - state.settling * settled)
+
+
+def averaging_rate(config: ConfigDict, steps: Int[Array, ""]) -> Float[Array, ""]:
+    """Early on the average is short, so that it does not lag behind fast progress."""
+    return jnp.maximum(config.average_power / (config.average_power + steps), config.average_rate)
+
+
+def make_step(network: Network, config: ConfigDict, rows: int) -> Step:
+    prior, muon = gaussian_prior(config, rows), optimizer(config, rows)
+
+    def step(key: PRNGKeyArray, state: State, batch: Batch, _: Array) -> tuple[State, Report]:
+        grads, report = jax.grad(loss, has_aux=True)(state.params, network, config, key, batch)
+        grads, _no_state = prior.update(grads, optax.EmptyState(), state.params)
+        updates, moments = muon.update(grads, state.optimizer, state.params)
+        params = optax.tree.add_scale(state.params, learning_rate(config, state), updates)
+        rate = averaging_rate(config, state.steps)
+        state = state.replace(
+            params=params,
+            optimizer=moments,
+            average=optax.incremental_update(params, state.average, rate),
+            steps=state.steps + 1,
+        )
+        return state, report
+
+    return step

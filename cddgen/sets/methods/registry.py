@@ -1,0 +1,36 @@
+"""The methods that `fit` offers, and the presets that pick them."""
+
+import collections
+
+from ml_collections import ConfigDict
+
+from cddgen.sets.methods import autoregressive, corrgan, independent, shared_fields
+from cddgen.sets.methods.method import Method
+from cddgen.settings import Fields, Presets
+
+METHODS = [
+    autoregressive.METHOD,
+    corrgan.METHOD,
+    independent.METHOD,
+]
+
+
+def method_of(config: ConfigDict) -> Method:
+    return next(method for method in METHODS if method.name == config.method)
+
+
+def presets() -> Presets:
+    """Every method's presets, each with the shared fields and the name of its method."""
+    named: dict[str, Fields] = {}
+    earlier: dict[int, dict[str, Fields]] = collections.defaultdict(dict)
+    positive, fractions = set(shared_fields.POSITIVE), set[str]()
+    for method in METHODS:
+        own = method.presets
+        positive.update(own.positive)
+        fractions.update(own.fractions)
+        for preset, fields in own.named.items():
+            named[preset] = {**shared_fields.FIELDS, "method": method.name, **fields}
+            for version in {*shared_fields.EARLIER, *own.earlier}:
+                own_earlier = own.earlier.get(version, {}).get(preset, {})
+                earlier[version][preset] = {**shared_fields.EARLIER.get(version, {}), **own_earlier}
+    return Presets(named, positive, fractions, earlier)

@@ -1,0 +1,14 @@
+"""The config fields of `fit` that every method has. docs/configuration.md explains them."""
+
+from cddgen.settings import Fields
+
+FIELDS = {
+    "seed": 0,
+    "min_count": 5,
+    "label_bins": 10,
+    "advice_samples": 20_000,
+    "advice_samples_per_label": 2000,
+}
+POSITIVE = ("min_count", "advice_samples", "advice_samples_per_label")
+# By format version, the values that it trained with, where the next version's differ.
+EARLIER: dict[int, Fields] = {}

@@ -1,0 +1,110 @@
+"""`evaluate`: scores a model, or any tool's file, and writes the report."""
+
+import dataclasses
+import logging
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from cddgen.errors import UserError
+from cddgen.files.atomic import StrPath, write_text
+from cddgen.files.cells import folded
+from cddgen.records.reader import Data, Reading, label_names, read_like, read_sets
+from cddgen.records.records import Records
+from cddgen.sets.methods import shared_fields
+from cddgen.sets.model import Model, load
+from cddgen.sets.scores import Scorer, Scores
+from cddgen.training.store import require_writable
+
+log = logging.getLogger("cddgen")
+
+
+def evaluate(
+    train: Data,
+    test: Data,
+    *,
+    model: Model | StrPath | None = None,
+    synthetic: Data | None = None,
+    out: StrPath | None = None,
+    rows: int = 50_000,
+    seed: int = 0,
+    min_count: int | None = None,
+    overwrite: bool = False,
+    items: str | None = None,
+    id: str | None = None,
+    labels: str | Sequence[str] = (),
+    layout: str | None = None,
+    separator: str | None = None,
+    header: bool = True,
+    delimiter: str | None = None,
+    encoding: str | None = None,
+) -> dict[str, Scores]:
+    """Returns the `synthetic` scores, the `real` and `independent` floors, and the `gap`.
+
+    Args:
+        train: The rows that the generator learnt from.
+        test: Real rows that it never saw, in the same layout.
+        model: A model or its folder, to draw `rows` rows from with `seed`.
+        synthetic: Rows from any tool, in place of a model.
+        out: Where to write the HTML report.
+        min_count: Items and labels in fewer training rows are neither scored nor named.
+            It is 5, or the model's floor if that is higher.
+        overwrite: Let `out` replace an input.
+
+    The other arguments describe `train`, as for `fit`. A model brings its own description.
+    """
+    if (model is None) == (synthetic is None):
+        raise UserError("Give either a model or a synthetic file.")
+    require_writable(None if out is None else Path(out), [train, test, synthetic], (), overwrite)
+    model = load(model) if isinstance(model, str | os.PathLike) else model
+    reading = Reading(
+        items=items,
+        id=id,
+        labels=label_names(labels),
+        layout=layout,
+        separator=separator,
+        header=header,
+        delimiter=delimiter,
+        encoding=encoding,
+    )
+    if model and reading == Reading(encoding=encoding):
+        real = read_like(train, model.schema.layout, encoding)
+    else:
+        real = read_sets(train, reading)
+        real = real if model else with_usual_label(real)
+    if model:
+        made = model.records(rows, seed=seed)
+    else:
+        assert synthetic is not None
+        made = read_like(synthetic, real.layout, encoding)
+    unseen = read_like(test, real.layout, encoding)
+    for name, records in {"test": unseen, "synthetic": made}.items():
+        if lacking := set(map(folded, real.layout.labels)) - set(
+            map(folded, records.layout.labels)
+        ):
+            raise UserError(f"The {name} rows lack the label column {lacking.pop()!r}.")
+
+    own = model.config if model else shared_fields.FIELDS
+    floor = (
+        max(own["min_count"], shared_fields.FIELDS["min_count"])
+        if min_count is None
+        else max(min_count, 1)
+    )
+    scorer = Scorer.of(real, unseen, floor, own["label_bins"], len(made.sets))
+    scores = scorer.report(made)
+    if out is not None:
+        from cddgen.sets.reports.page import render  # Matplotlib is slow to import.
+
+        write_text(Path(out), render(scorer, scorer.encode(made), scores, floor))
+    return scores
+
+
+def with_usual_label(records: Records) -> Records:
+    """With no label named, a column called "label" is one."""
+    usual = [name for name in records.table.columns if folded(name) == "label"]
+    if records.layout.labels or len(usual) != 1 or records.layout.kind not in ("list", "long"):
+        return records
+    log.info("Scoring the column %r as a label.", usual[0])
+    columns = [*records.layout.columns, *usual]
+    layout = dataclasses.replace(records.layout, labels=usual, columns=columns)
+    return dataclasses.replace(records, layout=layout)

@@ -1,0 +1,1 @@
+"""What words, titles, profiles and advice share in reading text."""

@@ -1,0 +1,1 @@
+"""Made-up data, so that the experiments and the tests run without a download."""

@@ -1,0 +1,1 @@
+"""What the experiments and benchmarks share: launching, data, peers and figures."""

@@ -1,0 +1,64 @@
+import pandas as pd
+import pytest
+
+import cddgen
+from cddgen import UserError
+from cddgen.advice.matching import Spellings, TitleReader
+from cddgen.advice.terminal import for_one_person
+
+ADVICE = ["suggested_items", "suggested_probabilities", "suggested_label"]
+
+
+def test_a_query_with_typos_gets_the_clean_querys_advice(model):
+    clean = ["javascript", "react", "sql server", "scikit-learn"]
+    typed = ["JavaScirpt", "Reactt", "SQL-Server", "scikit learn", "juggling"]
+    advice = cddgen.suggest(
+        model, [clean, typed, ["I use JavaScript, React, SQL Server and scikit-learn"]]
+    )
+    assert len(advice[ADVICE].drop_duplicates()) == 1
+    assert advice.unrecognized_items.tolist() == ["", "juggling", ""]
+    assert advice.read_as[0] == ""
+    assert "JavaScirpt=javascript" in advice.read_as[1].split(";")
+
+
+@pytest.mark.parametrize(
+    "text", ["mssql", "c++", "html5", "dx 250.2", "dx 25.01", "sap", "item 13"]
+)
+def test_another_name_is_not_a_near_spelling(text):
+    assert Spellings(["mysql", "c#", "c", "html", "dx 250.1", "soap", "item 12"]).find(text) is None
+
+
+def test_free_text_titles(model, title_model):
+    def advice(title, **options):
+        return cddgen.suggest(model, given=["git"], labels={"label": title}, **options)
+
+    expected = advice("data engineer")[ADVICE]
+    assert advice("Sr. Data Enginer (remote)")[ADVICE].equals(expected)
+    assert advice("ETL developer", titles=title_model)[ADVICE].equals(expected)
+    mapping = pd.DataFrame({"kind": ["title"], "from": ["Plumber"], "to": ["data engineer"]})
+    assert advice("plumber", mapping=mapping).read_as[0] == "plumber=data engineer"
+    with pytest.raises(UserError, match="Choose from"):
+        advice("plumber")
+    own = cddgen.suggest(
+        model, pd.DataFrame({"label": ["Data Engineers", "pilot"], "items": "git"})
+    )
+    assert own[ADVICE][:1].equals(expected)
+    assert own.read_as.tolist() == ["Data Engineers=data engineer", "pilot=?"]
+
+
+def test_the_terminal_shows_professions_and_skills(model):
+    lines = for_one_person(
+        model, cddgen.suggest(model, given=["Figmaa", "yoga"], top=2)
+    ).splitlines()
+    assert lines[:3] == ["Read Figmaa as figma.", "Not recognized: yoga.", "Likeliest label:"]
+    assert lines[3].endswith("%  designer")
+    assert {line.split("%  ")[1] for line in lines[7:]} == {"prototyping", "user research"}
+
+
+def test_what_cannot_be_read_of_a_list_is_listed(model):
+    advice = cddgen.suggest(model, given=["Python, juggling"]).iloc[0]
+    assert (advice.read_as, advice.unrecognized_items) == ("Python, juggling=python", "juggling")
+
+
+def test_a_numbered_label_is_not_guessed():
+    assert TitleReader(["grade 1", "grade 2"], {}, None).read(["grade 7"]) == {"grade 7": None}

@@ -1,0 +1,74 @@
+import os
+import shutil
+import stat
+import sys
+
+import pandas as pd
+import pytest
+
+from experiments import sweep
+from tests.experiments.running import start
+
+SWEEP = """
+from configs.skills_corrgan import get_config
+
+def sweep(add):
+    for seed in (0, 1):
+        add({"seed": seed, "methods": ("independent",)})
+"""
+# Runs a job array as Slurm would, after sbatch has returned, but on this machine.
+SBATCH = """#!/bin/sh
+here=$(dirname "$0")
+cp "$1" "$here/submitted.sh"
+for n in 0 1; do
+  SLURM_JOB_ID=7$n SLURM_ARRAY_JOB_ID=7 SLURM_ARRAY_TASK_ID=$n sh "$here/submitted.sh"
+  touch "$here/ended$n"
+done >"$here/jobs.log" 2>&1 &
+echo "Submitted batch job 7"
+"""
+SACCT = """#!/bin/sh
+state=$(test -e "$(dirname "$0")/ended1" && echo COMPLETED || echo RUNNING)
+printf 'JobID|State|NodeList\\n7_0|%s|here\\n7_1|%s|here\\n' $state $state
+"""
+SRUN = """#!/bin/sh
+shift 5
+exec "$@"
+"""
+
+
+def test_a_misspelt_field_names_the_choices(tmp_path, capsys):
+    with pytest.raises(SystemExit):
+        start("mnist_corrgan", tmp_path, "--config.paper.epoch=3")
+    assert "Choose from: 'paper.epochs'" in capsys.readouterr().err
+
+
+@pytest.fixture
+def sweep_flags(tmp_path):
+    (tmp_path / "config.py").write_text(SWEEP)
+    return [f"--config={tmp_path / 'config.py'}:smoke", f"--workdir={tmp_path / 'runs'}"]
+
+
+def test_a_local_sweep_keeps_to_its_slots_and_skips_finished_runs(tmp_path, sweep_flags):
+    sweep.main([*sweep_flags, "--jobs=1"])
+    first, second = sorted((tmp_path / "runs").glob("*seed=*"))
+    finished = (first / "results.json").stat().st_mtime_ns
+    assert finished < (second / "config.json").stat().st_mtime_ns
+    table = pd.read_csv(tmp_path / "runs" / "results.csv")
+    assert table.query("method == 'independent'").seed.tolist() == [0, 1]
+    shutil.rmtree(second)
+    sweep.main(sweep_flags)
+    assert (first / "results.json").stat().st_mtime_ns == finished
+    assert pd.read_csv(tmp_path / "runs" / "results.csv").equals(table)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="the stand-ins are shell scripts")
+def test_a_slurm_sweep_against_stand_in_commands(tmp_path, sweep_flags, monkeypatch):
+    for name, text in {"sbatch": SBATCH, "srun": SRUN, "sacct": SACCT}.items():
+        (tmp_path / name).write_text(text)
+        (tmp_path / name).chmod(stat.S_IRWXU)
+    monkeypatch.setenv("PATH", f"{tmp_path}{os.pathsep}{os.environ['PATH']}")
+    sweep.main([*sweep_flags, "--slurm", "--partition=long", "--jobs=1"])
+    script = (tmp_path / "submitted.sh").read_text()
+    assert "--array=0-1%1" in script
+    assert "--partition=long" in script
+    assert len(pd.read_csv(tmp_path / "runs" / "results.csv")) == 4

@@ -1,0 +1,192 @@
+"""The default's parts against naive versions and exact enumeration."""
+
+import collections
+import itertools
+import math
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+import pytest
+from scipy import stats
+
+from cddgen.sets.methods.autoregressive import (
+    calibration,
+    drawing,
+    losses,
+    masking,
+    steps,
+    stopping,
+)
+from cddgen.sets.methods.autoregressive.network import IMPOSSIBLE, Network
+from cddgen.sets.methods.autoregressive.sizes import reveal_log_probs
+from cddgen.sets.methods.autoregressive.state import initial_state
+from cddgen.sets.methods.registry import presets
+from tests.helpers import packed, softmax
+
+NETWORK = Network(
+    items=16,
+    label_sizes=(3, 2),
+    sizes=6,
+    width=8,
+    hidden=8,
+    blocks=2,
+    paired=5,
+    label_shortcut=32,
+    exact_counts=16,
+)
+CONFIG = presets().config()
+
+
+@pytest.fixture(scope="module")
+def params():
+    shapes = jax.eval_shape(lambda: NETWORK.init(jax.random.key(0), method="create_parameters"))
+    rng = np.random.default_rng(0)
+    return jax.tree.map(
+        lambda p: jnp.asarray(rng.normal(0, 0.3, p.shape), p.dtype), shapes["params"]
+    )
+
+
+def next_item(p, held, size, labels):
+    """The network, written out for one row."""
+    p, held = jax.tree.map(np.float64, p), sorted(held)
+    k, sized = len(held), size >= 0
+    values = [0 if v < 0 else first + v for v, first in zip(labels, (1, 4), strict=True)]
+    exact = [k, 16 + size + 1, 32 + sized * (size - k + 1)]
+    smooth = [np.log1p(k), np.log1p(max(size, 0)), sized * k / max(size, 1), sized]
+    h = p["item_table"][held].sum(0) + p["label_table"][values].sum(0)
+    h = h + p["count_table"][exact].sum(0) + smooth @ p["count_table"][48:]
+
+    def unit(v):
+        return v / np.sqrt(np.mean(v**2) + 1e-6)
+
+    for w, b, out in zip(p["expand"], p["expand_bias"], p["contract"], strict=True):
+        h = h + np.maximum(unit(h) @ w + b, 0) @ out
+    logits = np.r_[unit(h), p["label_shortcut"][values].sum(0)] @ p["item_kernel"] + p["item_bias"]
+    for a, b in itertools.product(held, range(5)):
+        logits[b] += p["pair_halves"][a, b] + p["pair_halves"][b, a] if a < 5 else 0
+    logits[held] = -np.inf
+    return softmax(logits)
+
+
+def test_the_item_loss_against_a_naive_version(params):
+    rng = np.random.default_rng(1)
+    dense, labels = rng.random((12, 16)) < 0.2, rng.integers(-1, 2, (2, 12))
+    batch = jax.tree.map(jnp.asarray, masking.Batch(packed(dense), labels))
+    masked = masking.mask(CONFIG, jax.random.key(0), batch)
+    logits = losses.predict(NETWORK, params, masked)[0]
+    nll, masked = jax.device_get((losses.item_nll(logits, masked), masked))
+    for row, ours in enumerate(nll):
+        shown = set(masked.shown.ids[masked.shown.rows == row])
+        size = -1 if masked.size_hidden[row] else dense[row].sum()
+        odds = next_item(
+            params, shown, size, np.where(masked.labels_hidden[row], -1, labels[:, row])
+        )
+        hidden = list(set(np.flatnonzero(dense[row])) - shown)
+        assert ours == pytest.approx(-np.log(odds[hidden]).sum(), rel=1e-3, abs=1e-4)
+
+
+def test_drawn_sets_follow_the_chain_rule(params):
+    rows, labels = 20_000, [1, -1]
+    uniforms = np.random.default_rng(0).random((5, rows, 2), "f")
+    heads, given = np.tile([3, *labels], (rows, 1)), np.arange(16) == 2
+    drawn = np.asarray(
+        jax.jit(drawing.draw_items, static_argnums=0)(NETWORK, params, given, heads, uniforms)
+    )
+    assert (drawn[2:] == 16).all()
+    seen = collections.Counter(zip(*drawn[:2].tolist(), strict=True))
+    first = next_item(params, {2}, 3, labels)
+    expected = {
+        (a, b): rows * first[a] * chance
+        for a in set(range(16)) - {2}
+        for b, chance in enumerate(next_item(params, {2, a}, 3, labels))
+        if chance
+    }
+    assert seen.keys() <= expected.keys()
+    assert stats.chisquare([seen[pair] for pair in expected], list(expected.values())).pvalue > 1e-3
+
+
+@pytest.mark.parametrize("uniform", [0.0, 0.5, np.nextafter(np.float32(1), np.float32(0))])
+def test_an_impossible_item_is_never_picked(uniform):
+    rng = np.random.default_rng(0)
+    logits = np.where(rng.random((500, 64)) < 0.9, IMPOSSIBLE, rng.normal(0, 50, (500, 64)))
+    logits[np.arange(500), rng.integers(0, 64, 500)] = -200
+    picked = drawing.pick_item(jnp.asarray(logits.reshape(500, 4, 16)), jnp.full((500, 2), uniform))
+    assert (logits[np.arange(500), picked] > IMPOSSIBLE).all()
+
+
+def test_the_reveal_odds_are_those_of_the_masking():
+    dense = np.arange(6) < np.tile([2, 5], 10_000)[:, None]
+    batch = jax.tree.map(jnp.asarray, masking.Batch(packed(dense), np.zeros((0, len(dense)), int)))
+    shown = np.asarray(masking.mask(CONFIG, jax.random.key(0), batch).held[: len(dense)])
+    odds = np.exp(reveal_log_probs(jnp.array([2]), 6)[0]) * math.factorial(2)
+    for size in (2, 5):
+        one_pair = np.mean(shown[dense.sum(1) == size] == 2) / math.comb(size, 2)
+        assert one_pair == pytest.approx(odds[size], rel=0.08)
+
+
+def test_size_shares_tell_no_rare_count_and_no_extreme_size():
+    sizes = np.repeat([2, 3, 4, 6, 7, 90], [50, 1, 3, 40, 5, 1])
+    counts = 100 * np.exp(calibration.size_log_shares(sizes, floor=5))
+    np.testing.assert_allclose(counts, [0, 0, 50, 4 / 3, 4 / 3, 4 / 3, 40, 6])
+
+
+def reviews(losses_seen, **changes):
+    """The steps at which a phase ends, with a review every 100 steps."""
+    config, state, ends = presets().config(changes=changes), initial_state({}, ()), []
+    for loss in losses_seen:
+        state = state.replace(steps=state.steps + 100)
+        state, stop = stopping.judge(config, state, jnp.float32(loss))
+        ends += [int(state.steps)] * bool(stop)
+    return ends[:2]
+
+
+@pytest.mark.parametrize(
+    ("losses_seen", "changes", "ends"),
+    [
+        ([9, 8, 7] + [7] * 20, {}, [600, 1800]),
+        ([9, 9, 9, 8] + [9] * 20, {}, [700, 2100]),  # A gain starts the patience again.
+        ([9, 8.99, 8.98, 8.97] + [1] * 9, {"tolerance": 0.01}, [400, 1200]),
+        ([9, 9] + [9] * 9, {"patience": 1, "settle": 0.5}, [200, 300]),
+        (range(50, 30, -1), {"max_steps": 900}, [300, 900]),
+        (range(50, 30, -1), {}, []),
+    ],
+)
+def test_settling_starts_when_the_held_out_loss_stalls(losses_seen, changes, ends):
+    assert reviews(losses_seen, **changes) == ends
+
+
+def test_the_rate_warms_up_stays_level_and_settles_to_zero():
+    level = initial_state({}, ())
+    settling = level.replace(settling=jnp.bool_(True), settle_from=100, settle_steps=200)
+    cases = [(level, 0), (level, 14), (level, 5000), (settling, 100), (settling, 250)]
+    cases += [(settling, 300), (settling, 400)]
+    rates = [steps.learning_rate(CONFIG, state.replace(steps=step)) for state, step in cases]
+    expected = CONFIG.learning_rate * np.array([1 / 30, 0.5, 1, 1, 0.25, 0, 0])
+    np.testing.assert_allclose(rates, expected, rtol=1e-6)
+
+
+def test_the_prior_is_gaussian_and_spares_the_labels_shortcut(params):
+    config = presets().config(changes={"width": 8, "item_prior": 3, "pair_prior": 7})
+
+    def penalty(p):
+        items = jnp.sum(p["item_table"] ** 2) + jnp.sum(p["item_kernel"][:8] ** 2)
+        return (3 * items + 7 * jnp.sum(p["pair_halves"] ** 2)) / 2 / 50
+
+    ones = jax.tree.map(np.ones_like, params)
+    grads, _ = jax.jit(steps.gaussian_prior(config, rows=50).update)(ones, (), params)
+    for name, expected in jax.jit(jax.grad(penalty))(params).items():
+        np.testing.assert_allclose(grads[name], 1 + expected, rtol=1e-6)
+
+
+def test_calibration_gives_sizes_and_labels_the_datas_shares(params):
+    shares = [[0.05, 0.1, 0.4, 0.3, 0.1, 0.05], [0.7, 0.2, 0.1], [0.01, 0.99]]
+
+    def marginals(p):
+        given_size = jax.jit(lambda s: NETWORK.apply({"params": p}, s, method="heads_given_size"))
+        sizes, *labels = (softmax(np.asarray(x)) for x in given_size(jnp.arange(-1, 6)))
+        return np.concatenate([sizes[0], *(sizes[0] @ label[1:] for label in labels)])
+
+    after = calibration.calibrated(NETWORK, params, [np.log(own) for own in shares], 3)
+    assert abs(marginals(params) - np.concatenate(shares)).max() > 0.2
+    np.testing.assert_allclose(marginals(after), np.concatenate(shares), atol=2e-3)

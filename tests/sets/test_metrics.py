@@ -1,0 +1,38 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis.extra.numpy import arrays
+from scipy.spatial.distance import cdist
+
+from cddgen.records.sets import Sets
+from cddgen.sets import metrics
+
+
+def algorithm_2(data):
+    vectors, dim = data.shape
+    matrix = np.zeros((dim, dim))
+    for i in range(dim - 1):
+        for j in range(i + 1, dim):
+            for k in range(vectors):
+                if data[k][i] > 0.5 and data[k][j] > 0.5:
+                    matrix[i][j] += 1
+            matrix[j][i] = matrix[i][j]
+    return matrix / vectors
+
+
+@given(arrays(bool, (9, 6)), arrays(bool, (5, 6)))
+def test_the_papers_metrics_match_its_loops(a, b):
+    ours = Sets.from_dense(a), Sets.from_dense(b)
+    np.testing.assert_allclose(metrics.cooccurrence(ours[0]).toarray(), algorithm_2(a))
+    expected = np.abs(algorithm_2(a) - algorithm_2(b)).mean()
+    assert metrics.cooccurrence_error(*ours) == pytest.approx(expected)
+    assert metrics.frequency_error(*ours) == pytest.approx(((a.mean(0) - b.mean(0)) ** 2).mean())
+
+
+def test_correlations_and_distances_match_numpy_and_scipy():
+    a, b = np.random.default_rng(0).random((2, 60, 8)) < 0.5
+    ours = Sets.from_dense(a), Sets.from_dense(b)
+    np.testing.assert_allclose(metrics.correlations(ours[0], 5), np.corrcoef(a[:, :5].T), atol=1e-9)
+    nearest = 1 - cdist(a, b, "jaccard").min(1)
+    np.testing.assert_allclose(metrics.nearest_similarity(*ours), nearest, atol=1e-5)
+    assert metrics.copy_share(*ours) == np.mean(nearest == 1) > 0

@@ -1,0 +1,1 @@
+TINY_TITLES = {"dimensions": 32, "batch_size": 32}
