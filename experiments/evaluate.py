@@ -1,18 +1,19 @@
 """Scores a saved step of an experiment from its work directory alone."""
 
-import argparse
 import json
 from collections.abc import Sequence
 from pathlib import Path
 
 from cddgen.cli.console import console
+from cddgen.cli.options import Parser
 from cddgen.errors import UserError, unknown
-from cddgen.training.run import RECORD, Run
-from experiments.support.launch import experiment_of, saved_config
+from cddgen.training.run import Run
+from cddgen.training.run_record import RECORD
+from experiments.support.workdir import experiment_named, saved_config
 
 
 def main(argv: Sequence[str] | None = None) -> None:
-    parser = argparse.ArgumentParser("python -m experiments.evaluate", description=__doc__)
+    parser = Parser("python -m experiments.evaluate", description=__doc__)
     parser.add_argument("--workdir", type=Path, required=True, metavar="DIR")
     parser.add_argument("--run", metavar="METHOD", help="every method if left out")
     parser.add_argument("--step", type=int, metavar="N", help="the latest if left out")
@@ -31,7 +32,7 @@ def main(argv: Sequence[str] | None = None) -> None:
             methods = [method for method in methods if flags.step in saved[method]]
             if not methods:
                 raise UserError(f"No run saved step {flags.step}. The saved steps are {saved}.")
-        score = experiment_of(config).score
+        score = experiment_named(config.experiment).score
         scores = {method: score(config, flags.workdir, method, flags.step) for method in methods}
         print(json.dumps(scores, indent=1))
 

@@ -8,6 +8,7 @@ LAYERS = [
     "lazy",
     "settings",
     "progress",
+    "signals",
     "top_k",
     "files",
     "records",

@@ -2,8 +2,10 @@
 
 import argparse
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
+
+from cddgen.errors import UserError
 
 if TYPE_CHECKING:
     Commands = argparse._SubParsersAction[argparse.ArgumentParser]
@@ -12,7 +14,46 @@ else:
 
 AN_INPUT = "an input that --out names"
 A_MODEL = "an earlier model and its run"
+GIVEN = "options given so far"
 log = logging.getLogger("cddgen")
+
+
+class StoreOnce(argparse.Action):
+    """argparse's own action lets the last of two values win, without a word."""
+
+    def __call__(
+        self,
+        parser: argparse.ArgumentParser,
+        namespace: argparse.Namespace,
+        values: Any,
+        option_string: str | None = None,
+    ) -> None:
+        given = vars(namespace).setdefault(GIVEN, {})
+        if given.setdefault(self.dest, values) != values:
+            parser.error(f"{option_string} is given twice, but it takes one value.")
+        setattr(namespace, self.dest, values)
+
+
+class Parser(argparse.ArgumentParser):
+    """Refuses a second value for an option that is not repeatable. So do its subcommands."""
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.register("action", None, StoreOnce)
+
+    def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:
+        namespace, rest = super().parse_known_args(args, namespace)
+        vars(namespace).pop(GIVEN, None)
+        return namespace, rest
+
+
+def one_value_each(pairs: Iterable[tuple[str, str]], flag: str) -> dict[str, str]:
+    """The assignments of a repeatable flag. A name may not be given two values."""
+    values: dict[str, str] = {}
+    for name, value in pairs:
+        if values.setdefault(name, value) != value:
+            raise UserError(f"{flag} gives {name!r} twice, but it takes one value.")
+    return values
 
 
 def assignment(text: str) -> tuple[str, str]:
@@ -74,5 +115,5 @@ def run_training(train: Callable[..., object], options: dict[str, Any]) -> None:
         from cddgen.training import devices
 
         devices.join(*hosts)
-    train(**options | {"settings": dict(options["settings"])})
+    train(**options | {"settings": one_value_each(options["settings"], "--set")})
     log.info("Saved the model in %s.", options["out"])

@@ -19,6 +19,7 @@ import numpy as np
 import orbax.checkpoint as ocp
 from jaxtyping import PyTree
 
+from cddgen.signals import signals_postponed
 from cddgen.training.run_record import DamagedRun
 
 
@@ -62,7 +63,7 @@ class Checkpoints:
         notes = {"position": list(at), "keep": keep}
         self.directory.mkdir(exist_ok=True)
         try:
-            with lone_checkpointer() as checkpointer:
+            with signals_postponed(), lone_checkpointer() as checkpointer:
                 arrays = jax.tree.map(storable, state)
                 checkpointer.save(self._path(at.step), arrays, custom_metadata=notes)
         except ValueError as error:  # This is how TensorStore reports a full disk.

@@ -1,3 +1,4 @@
+import json
 import os
 import shutil
 import stat
@@ -7,6 +8,7 @@ import pandas as pd
 import pytest
 
 from experiments import sweep
+from experiments.support import flags
 from tests.experiments.running import start
 
 SWEEP = """
@@ -42,6 +44,29 @@ def test_a_misspelt_field_names_the_choices(tmp_path, capsys):
     assert "Choose from: 'paper.epochs'" in capsys.readouterr().err
 
 
+def test_a_field_given_twice_is_refused(tmp_path, capsys):
+    with pytest.raises(SystemExit):
+        start("mnist_corrgan", tmp_path, "--config.seed=1", "--config.seed", "2")
+    assert "gives 'seed' twice" in capsys.readouterr().err
+
+
+def test_help_lists_the_presets_and_fields(tmp_path, capsys):
+    with pytest.raises(SystemExit) as stop:
+        start("skills_corrgan", tmp_path, "--help", "--config.default.width=77")
+    shown = capsys.readouterr().out
+    assert (stop.value.code, list(tmp_path.iterdir())) == (0, [])
+    assert "full  smoke" in shown
+    assert "width=77" in shown.split("--config.default.FIELD=VALUE:")[1].split("--config")[0]
+
+
+def test_a_work_directorys_own_config_gets_the_fields_that_it_lacks(tmp_path):
+    whole = flags.load("configs/skills_corrgan.py:smoke").config.to_dict()
+    older = json.loads(json.dumps(whole))
+    del older["default"]["head_weight"], older["label_column"]
+    (tmp_path / "config.json").write_text(json.dumps(older))
+    assert flags.load(str(tmp_path / "config.json")).config.to_dict() == whole
+
+
 @pytest.fixture
 def sweep_flags(tmp_path):
     (tmp_path / "config.py").write_text(SWEEP)
@@ -55,6 +80,11 @@ def test_a_local_sweep_keeps_to_its_slots_and_skips_finished_runs(tmp_path, swee
     assert finished < (second / "config.json").stat().st_mtime_ns
     table = pd.read_csv(tmp_path / "runs" / "results.csv")
     assert table.query("method == 'independent'").seed.tolist() == [0, 1]
+    summary = pd.read_csv(tmp_path / "runs" / "summary.csv").set_index(["method", "score"])
+    errors = table.query("method == 'independent'").figure6_error
+    assert summary.loc[("independent", "figure6_error"), ["mean", "std", "seeds"]].tolist() == (
+        pytest.approx([errors.sum() / 2, abs(errors.diff().iloc[1]) / 2**0.5, 2])
+    )
     shutil.rmtree(second)
     sweep.main(sweep_flags)
     assert (first / "results.json").stat().st_mtime_ns == finished

@@ -1,5 +1,7 @@
 import hashlib
+import itertools
 import json
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -51,6 +53,52 @@ def test_each_fault_has_its_message(path):
 
 def test_a_pickle_is_not_loaded(path):
     np.savez(path / "arrays.npz", a=np.array([{}], object))
-    rewrite(path, arrays_sha256=hashlib.sha256((path / "arrays.npz").read_bytes()).hexdigest())
+    rewrite(
+        path,
+        format_version=1,
+        arrays_sha256=hashlib.sha256((path / "arrays.npz").read_bytes()).hexdigest(),
+    )
     with pytest.raises(UserError, match="allow_pickle"):
         load(path, "sets")
+
+
+def test_an_edited_description_is_noticed_but_other_spacing_is_not(path):
+    rewrite(path)
+    assert load(path, "sets")[0]["note"] == "é"
+    rewrite(path, note="e")
+    with pytest.raises(UserError, match=r"model\.json has changed since it was saved"):
+        load(path, "sets")
+
+
+@pytest.mark.parametrize("deaths", list(itertools.product(range(3), repeat=2)))
+def test_a_kill_at_any_rename_leaves_the_old_model_or_the_new(path, monkeypatch, deaths):
+    (path / "notes.txt").write_text("mine")
+    rename, expected = Path.replace, 3
+
+    def dying(after):
+        renames = itertools.count()
+
+        def replace(source, target):
+            if next(renames) == after:
+                raise KeyboardInterrupt
+            return rename(source, target)
+
+        return replace
+
+    for size, after in zip((4, 5), deaths, strict=True):
+        with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+            patch.setattr(Path, "replace", dying(after))
+            store.save(path, "sets", {"size": size}, {"a": {"b": np.arange(size)}}, overwrite=True)
+        expected = size if after == 2 else expected
+        description, arrays = load(path, "sets")
+        assert (description.get("size", 3), len(arrays["a"]["b"])) == (expected, expected)
+    store.save(path, "sets", {}, {}, overwrite=True)
+    assert {file.name for file in path.iterdir()} == {"arrays.npz", "model.json", "notes.txt"}
+
+
+@pytest.mark.parametrize("part", ["", "model.json", "arrays.npz"])
+def test_a_read_only_model_is_not_replaced(path, part):
+    (path / part).chmod(0o555)
+    with pytest.raises(UserError, match="read-only"):
+        store.save(path, "sets", {}, {}, overwrite=True)
+    assert load(path, "sets")[0]["note"] == "é"
