@@ -2,6 +2,7 @@
 
 import ast
 import dataclasses
+import itertools
 import json
 import math
 from collections.abc import Collection, Mapping
@@ -28,7 +29,7 @@ class Presets:
         fractions: The fields that must be below 1.
         earlier: By format version and then by preset, the values that version trained with,
             where the next version's differ. A field that was a constant then, and still has
-            that value, needs no entry.
+            that value, needs no entry. An entry that names a `method` is a whole preset.
     """
 
     named: Mapping[str, Fields]
@@ -42,7 +43,8 @@ class Presets:
             raise unknown("preset", preset, self.named)
         fields = dict(self.named[preset])
         for older in reversed(range(version, FORMAT_VERSION)):
-            fields |= self.earlier.get(older, {}).get(preset, {})
+            then = self.earlier.get(older, {}).get(preset, {})
+            fields = dict(then) if "method" in then else fields | dict(then)
         return fields
 
     def config(
@@ -65,8 +67,9 @@ class Presets:
 
     def migrated(self, stored: Fields, version: int) -> ConfigDict:
         """A stored config, whose missing fields get the values that it was trained with."""
-        for preset in self.named:
-            fields = self.fields(preset, version)
+        # A method that has been replaced stands only among the presets of an older version.
+        for older, preset in itertools.product(range(version, 0, -1), self.named):
+            fields = self.fields(preset, older)
             if fields["method"] == stored["method"]:
                 return from_json(fields | dict(stored))
         raise unknown("method", stored["method"], {own["method"] for own in self.named.values()})

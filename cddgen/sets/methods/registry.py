@@ -31,6 +31,11 @@ def presets() -> Presets:
         for preset, fields in own.named.items():
             named[preset] = {**shared_fields.FIELDS, "method": method.name, **fields}
             for version in {*shared_fields.EARLIER, *own.earlier}:
-                own_earlier = own.earlier.get(version, {}).get(preset, {})
-                earlier[version][preset] = {**shared_fields.EARLIER.get(version, {}), **own_earlier}
+                then = own.earlier.get(version, {}).get(preset, {})
+                whole = shared_fields.FIELDS if "method" in then else {}
+                earlier[version][preset] = {
+                    **whole,
+                    **shared_fields.EARLIER.get(version, {}),
+                    **then,
+                }
     return Presets(named, positive, fractions, earlier)
