@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import itertools
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -101,10 +102,10 @@ class Sets:
         ids = np.concatenate([self.ids, other.ids + self.width])
         return Sets.from_pairs(rows, ids, len(self), self.width + other.width)
 
-    def padded(self, slots: int) -> Int[np.ndarray, "rows slots"]:
-        padded = np.full((len(self), slots), self.width, np.int32)
-        padded[self.rows, self.places] = self.ids
-        return padded
+    def named(self, names: Sequence[str]) -> list[list[str]]:
+        """Each row's ids, as their `names`."""
+        entries = np.array(names, object)[self.ids].tolist()
+        return [entries[start:end] for start, end in itertools.pairwise(self.offsets.tolist())]
 
     def dense(self) -> Bool[np.ndarray, "rows width"]:
         held = np.zeros((len(self), self.width), bool)

@@ -21,6 +21,11 @@ def test_sparse_operations_match_dense_ones(dense, data):
     assert (sets.renumber(reverse, sets.width - 1).dense() == dense[:, -2::-1]).all()
 
 
+def test_each_row_gets_its_names():
+    sets = Sets.from_pairs(np.array([2, 0, 2]), np.array([1, 2, 0]), count=4, width=3)
+    assert sets.named(["a", "b", "c"]) == [["c"], [], ["a", "b"], []]
+
+
 def test_pairs_may_repeat_and_come_in_any_order():
     sets = Sets.from_pairs(np.array([2, 0, 2, 2]), np.array([1, 3, 0, 1]), count=4, width=4)
     assert sets.ids.tolist() == [3, 0, 1]
