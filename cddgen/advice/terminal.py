@@ -1,23 +1,21 @@
-"""One person's advice, laid out for the terminal."""
+"""One person's answer as lines for the terminal."""
 
-import pandas as pd
+from collections.abc import Iterable
 
-from cddgen.sets.model import Model
-from cddgen.sets.suggestions import JOINER, ODDS
-
-SHOWN_VALUES = 3
+from cddgen.advice.answer import Answer
+from cddgen.sets.suggestions import Candidate
 
 
-def for_one_person(model: Model, advice: pd.DataFrame) -> str:
-    row, lines = advice.iloc[0], []
-    for note in filter(None, row["read_as"].split(JOINER)):
-        lines.append("Read {} as {}.".format(*note.rsplit("=", 1)))
-    if row["unrecognized_items"]:
-        lines.append(f"Not recognized: {row['unrecognized_items'].replace(JOINER, ', ')}.")
-    for label, shares in zip(model.schema.labels, advice.attrs[ODDS], strict=True):
-        likeliest = sorted(zip(shares, label.values, strict=True), reverse=True)[:SHOWN_VALUES]
-        lines.append(f"Likeliest {label.name}:")
-        lines += [f"{share:8.1%}  {value or '(none)'}" for share, value in likeliest]
-    chances = filter(None, row["suggested_probabilities"].split(JOINER))
-    pairs = zip(chances, row["suggested_items"].split(JOINER), strict=False)
-    return "\n".join([*lines, "To add next:", *(f"{float(p):8.1%}  {item}" for p, item in pairs)])
+def as_lines(answer: Answer) -> list[str]:
+    lines = [f"Read {own.typed} as {', '.join(own.items)}." for own in answer.reworded]
+    if answer.title:
+        lines.append(f"Read {answer.title.typed} as {answer.title.value}.")
+    if answer.unrecognized:
+        lines.append(f"Not recognized: {', '.join(answer.unrecognized)}.")
+    for label, values in answer.suggestion.labels.items():
+        lines += [f"Likeliest {label}:", *with_percentages(values)]
+    return [*lines, "To add next:", *with_percentages(answer.suggestion.items)]
+
+
+def with_percentages(candidates: Iterable[Candidate]) -> list[str]:
+    return [f"{own.probability:8.1%}  {own.name or '(none)'}" for own in candidates]

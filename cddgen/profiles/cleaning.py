@@ -1,27 +1,26 @@
 """From raw profiles to a profession and a set of skills each."""
 
-from __future__ import annotations
-
 import collections
 import dataclasses
 import logging
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import pandas as pd
 
 from cddgen.errors import UserError, unknown
 from cddgen.files.atomic import StrPath
-from cddgen.files.cells import tidy
 from cddgen.files.passthrough import Table, is_path, with_columns
 from cddgen.files.table_writer import write_tables
 from cddgen.profiles import fields
 from cddgen.profiles.dictionary import Dictionary, read_dictionary
+from cddgen.profiles.lexicon import Lexicon
 from cddgen.profiles.mapping import COLUMNS, Edits, mapping_beside, read_mapping, write_mapping
-from cddgen.profiles.optional_models import Titles, Words
+from cddgen.profiles.names import JOINER
+from cddgen.profiles.optional_models import Titles, Words, title_model, word_model
 from cddgen.profiles.professions import as_professions
-from cddgen.profiles.rows import DROPPED_EMPTY, DROPPED_LONG, RowReader, as_published
-from cddgen.profiles.skills import JOINER
+from cddgen.profiles.rows import RowReader, by_the_papers_rule
+from cddgen.profiles.settings import CleaningSettings, PaperSettings, with_changes
 from cddgen.progress import progress_bar
 from cddgen.training.store import require_writable
 
@@ -52,14 +51,16 @@ class Cleaned:
 def clean(
     profiles: fields.Profiles,
     *,
-    title: str,
-    skills: str,
+    title: str | Sequence[str],
+    skills: str | Sequence[str],
     text: str | Sequence[str] = (),
     titles: Titles = None,
     words: Words = None,
     mapping: Table | None = None,
     dictionary: Dictionary | None = None,
+    word_lists: StrPath | None = None,
     preset: str = "default",
+    settings: Mapping[str, object] | None = None,
     out: StrPath | None = None,
     overwrite: bool = False,
     encoding: str | None = None,
@@ -70,13 +71,16 @@ def clean(
     Args:
         profiles: A table, JSON, a folder of JSON files, a DataFrame or a list of dicts.
         title: The title's column, or its path such as "basics.label" or "work.0.position".
-        skills: The column or path of the skills, as a list or as prose.
+            Of several, the first that has a value counts.
+        skills: The columns or paths of the skills, as lists or as prose.
         text: Columns or paths of other prose to find skills in.
         titles: A model of titles. Without one, plain variants of a title are merged.
         words: A model of words, which helps to tell a typo from another word.
         mapping: An earlier mapping, or any table of `from` and `to`. Its rows win.
         dictionary: More skills to find in prose: a list, a file of one a line, or O*NET.
+        word_lists: A folder of word lists that replace the shipped ones, or add to them.
         preset: `default`, or `paper` for the CorrGAN paper's rule, which drops rows.
+        settings: Changes to the preset's settings, by name.
         out: A file for the table. The mapping goes beside it, as NAME.mapping.csv.
         overwrite: Replace an input that `out` names.
         encoding: That of the text files, if not UTF-8, UTF-16 or Windows-1252.
@@ -84,50 +88,64 @@ def clean(
     """
     if preset not in PRESETS:
         raise unknown("preset", preset, PRESETS)
-    paths = [text] if isinstance(text, str) else list(text)
-    if preset == "paper" and any(aid is not None for aid in (words, mapping, dictionary, *paths)):
-        raise UserError("The preset 'paper' takes no text, words, mapping or dictionary.")
+    title, skills, text = as_paths(title), as_paths(skills), as_paths(text)
+    if not (title and skills):
+        raise UserError("Name the column or path of the title, and that of the skills.")
+    is_paper = preset == "paper"
+    if is_paper and any(own is not None for own in (words, mapping, dictionary, word_lists, *text)):
+        raise UserError("The preset 'paper' takes no text, words, mapping, dictionary or lists.")
+    paper_settings = with_changes(PaperSettings(), settings if is_paper else None)
+    own_settings = with_changes(CleaningSettings(), None if is_paper else settings)
     require_writable(Path(out) if out else None, [profiles, mapping, dictionary], (), overwrite)
-    edits, given = read_mapping(mapping, encoding), read_dictionary(dictionary, encoding)
-    table = fields.read_profiles(profiles, [title, skills, *paths], encoding)
-    named = [tidy(own[0]) if own else "" for own in fields.field(table, title)]
-    listed = ["\n".join(own) for own in fields.field(table, skills)]
-    if preset == "paper":
-        found, outcomes, rows = *zip(*map(as_published, listed), strict=True), []
+    lexicon, edits = Lexicon(word_lists), read_mapping(mapping, encoding)
+
+    table = fields.read_profiles(profiles, [*title, *skills, *text], encoding)
+    professions = fields.first_texts(table, title)
+    cells = fields.joined_texts(table, skills)
+    if is_paper:
+        rows, merges = [by_the_papers_rule(cell, paper_settings) for cell in cells], []
     else:
-        others = [fields.field(table, path) for path in paths]
-        prose = ["\n".join(part for own in others for part in own[n]) for n in range(len(table))]
-        reader = RowReader(listed, edits, given, words)
-        pairs = progress_bar(
-            zip(listed, prose, strict=True), total=len(table), delay=2, shown=progress
+        reader = RowReader(
+            cells,
+            edits=edits.skill,
+            dictionary=read_dictionary(dictionary, encoding),
+            word_model=word_model(words),
+            lexicon=lexicon,
+            settings=own_settings,
         )
-        found, outcomes = zip(*(reader.read(*pair) for pair in pairs), strict=True)
-        rows = reader.mapping_rows()
-    if preset == "default" or titles is not None:
-        named, title_rows = as_professions(named, edits, titles)
-        rows += title_rows
-    added = pd.DataFrame({"profession": named, "skills": map(JOINER.join, found)}, dtype=str)
-    outcome = pd.Series(outcomes, table.index, str)
-    kept = ~outcome.isin([DROPPED_EMPTY, DROPPED_LONG]).to_numpy()
+        pairs = list(zip(cells, fields.joined_texts(table, text), strict=True))
+        rows = [reader.read(*pair) for pair in progress_bar(pairs, delay=2, shown=progress)]
+        merges = reader.mapping_rows()
+    if titles is not None or not is_paper:
+        professions, title_merges = as_professions(
+            professions, edits.title, title_model(titles), lexicon, own_settings
+        )
+        merges += title_merges
+
+    joined = [JOINER.join(row.skills) for row in rows]
+    added = pd.DataFrame({"profession": professions, "skills": joined}, dtype=str)
     cleaned = Cleaned(
-        with_columns(table, added)[kept], pd.DataFrame(rows, columns=COLUMNS), outcome
+        table=with_columns(table, added)[[row.is_kept for row in rows]],
+        mapping=pd.DataFrame(merges, columns=COLUMNS),
+        outcomes=pd.Series([row.outcome for row in rows], table.index, str),
     )
-    log.info("Read %s profiles; %s have no title.", f"{len(table):,}", f"{named.count(''):,}")
-    for what, count in cleaned.summary.items():
-        log.info(f"{count:>11,} {what}")
+    log.info("Read %s profiles; %s have no title.", f"{len(table):,}", f"{professions.count(''):,}")
+    for outcome, count in cleaned.summary.items():
+        log.info(f"{count:>11,} {outcome}")
     if out is not None:
-        write(cleaned, Path(out), mapping, edits, preset)
+        write_tables([fields.as_cells(cleaned.table)], Path(out))
+        if not is_paper and Path(out).is_file():
+            write_merges(cleaned.mapping, mapping_beside(Path(out)), mapping, edits)
     return cleaned
 
 
-def write(cleaned: Cleaned, out: Path, passed: Table | None, edits: Edits, preset: str) -> None:
-    write_tables([fields.as_cells(cleaned.table)], out)
-    path = mapping_beside(out)
-    is_passed = is_path(passed) and path.exists() and path.samefile(str(passed))
-    if (
-        preset == "default"
-        and out.is_file()
-        and not (is_passed and read_mapping(cleaned.mapping) == edits)
-    ):
-        write_mapping(cleaned.mapping, path)
+def as_paths(paths: str | Sequence[str]) -> list[str]:
+    return [paths] if isinstance(paths, str) else list(paths)
+
+
+def write_merges(merges: pd.DataFrame, path: Path, given: Table | None, edits: Edits) -> None:
+    """If the user's own mapping lies at `path` and lacks no merge, it stays as they wrote it."""
+    is_given = is_path(given) and path.exists() and path.samefile(str(given))
+    if not (is_given and read_mapping(merges) == edits):
+        write_mapping(merges, path)
         log.info("The merges are in %s. Edit it, and pass it back with --mapping.", path)

@@ -1,119 +1,151 @@
 """Finds a dictionary's skills in prose."""
 
+import bisect
+import itertools
 import re
-from collections.abc import Mapping
+from collections.abc import Container, Mapping, Sequence
 from typing import NamedTuple
 
+from cddgen.profiles.lexicon import Lexicon
 from cddgen.profiles.names import key_of
-from cddgen.profiles.wordlists import AMBIGUOUS, ROLES, VAGUE
+from cddgen.profiles.settings import ReadingSettings
 
 TOKEN = re.compile(
-    r"(?:(?<![\w.])\.(?=[a-zA-Z]{3}\b))?\w+(?:(?:[&']|\.(?![A-Z][a-z]{3}))\w+)*(?:\+\+|#|\+(?!\w))?"
+    r"""
+    (?: (?<![\w.]) \. (?=[a-zA-Z]{3}\b) )?        # The dot of ".net".
+    \w+
+    (?: (?: [&'] | \.(?![A-Z][a-z]{3}) ) \w+ )*   # "r&d" and "node.js", but not "ends.Then".
+    (?: \+\+ | \# | \+(?!\w) )?                   # "c++", "c#" and "a+".
+    """,
+    re.VERBOSE,
 )
-VERSION = re.compile(r"(?<=[a-z+#]{3})\d[\d.]*$")
+VERSION = re.compile(r"(?<=[a-z+#]{3})\d[\d.]*+$")
 WITHIN_NAME = re.compile(r"[ \xa0]?[-/&]?[ \xa0]?")
-IN_LIST = re.compile(r"\s*(?:[,/;|&(]\s*)?(?:(?:and/or|and|or)\s+)?", re.IGNORECASE)
+BETWEEN_LISTED = re.compile(r"\s*+(?:[,/;|&(]\s*+)?(?:(?:and/or|and|or)\s++)?", re.IGNORECASE)
 SENTENCE_START = re.compile(r"(?:^|[.!?\n:;*\u2022-])\s*$")
-CUE_BEFORE = re.compile(r"\b(?:with|in|using|of|use[ds]?|knows?|learn(?:ed|t)?)\s+$", re.IGNORECASE)
-LIST_AFTER = re.compile(r"\s*(?:$|[,.;:/)\n]|(?:and|or)\b)")
-AS_A_SKILL = re.compile(
-    r" (?:programming|language|developer|experience|skills|framework|scripting|apis?)\b",
-    re.IGNORECASE,
-)
-AS_A_WORD = re.compile(
-    r"-\w| (?:at|to|above|beyond|of|the|assured|20\d\d)\b|\. [A-Z]", re.IGNORECASE
-)
-LONGEST_NAME_TOKENS = 5
-CONTEXT = 12
+PHRASE_END = re.compile(r"\s*+(?:$|[,.;:/)\n]|(?:and|or)\b)")
+TEXT_END = re.compile(r"[ .]*+\Z")
+CUE_CHARACTERS = 12  # Enough for a word on either side.
 
 
-class Match(NamedTuple):
-    name: str
+class Mention(NamedTuple):
+    """`doubtful` says that the words there may be ordinary ones, such as "go" or "excel"."""
+
+    skill: str
     start: int
     end: int
     doubtful: bool
 
 
-def says_little(name: str) -> bool:
-    return name in VAGUE or name.split()[-1].removesuffix("s") in ROLES
-
-
 class Extractor:
-    """`dictionary` gives the skill of each spelling. The longest match wins."""
+    """`dictionary` gives the skill of each spelling. The longest match wins.
+
+    Spellings that say little in a sentence are left out, unless they are `trusted`.
+    """
 
     def __init__(
-        self, dictionary: Mapping[str, str], trusted: frozenset[str] = frozenset()
+        self,
+        dictionary: Mapping[str, str],
+        lexicon: Lexicon,
+        settings: ReadingSettings,
+        trusted: Container[str] = (),
     ) -> None:
-        self.skills = {
-            key_of(spelling): skill
-            for spelling, skill in dictionary.items()
-            if skill and (spelling in trusted or not (says_little(spelling) or says_little(skill)))
-        }
-        self.starts = {key[:n] for key in self.skills for n in range(1, len(key))}
-
-    def matches(self, text: str) -> list[Match]:
-        tokens, found, at = list(TOKEN.finditer(text)), [], 0
-        lower = [token[0].casefold() for token in tokens]
-        while at < len(tokens):
-            best, last, key = None, at, ""
-            for n in range(at, min(at + LONGEST_NAME_TOKENS, len(tokens))):
-                gap = text[tokens[n - 1].end() : tokens[n].start()] if n > at else ""
-                if n > at and not (key in self.starts and WITHIN_NAME.fullmatch(gap)):
-                    break
-                key += "and" * (gap == " & ") + key_of(
-                    "microsoft" if lower[n] == "ms" else lower[n]
-                )
-                skill = self.skills.get(key) or self.skills.get(VERSION.sub("", key))
-                # Short words run together by chance: "as a" is not "asa".
-                if skill and (
-                    n == at
-                    or " " in skill
-                    or not VAGUE.intersection(lower[at : n + 1])
-                    or len(key) > 6
-                ):
-                    best, last = skill, n
-            if best and (last > at or lower[at] not in VAGUE or best not in AMBIGUOUS):
-                word = lower[at] if last == at else ""
-                doubtful = word in AMBIGUOUS or (word.isalpha() and len(word) <= 2)
-                found.append(Match(best, tokens[at].start(), tokens[last].end(), doubtful))
-            at = last + 1
-        return found
+        self.lexicon, self.settings = lexicon, settings
+        self.skills = {}
+        for spelling, skill in dictionary.items():
+            says_little = lexicon.says_little(spelling) or lexicon.says_little(skill)
+            if spelling in trusted or not says_little:
+                self.skills[key_of(spelling)] = skill
+        self.sorted_keys = sorted(self.skills)
 
     def find(self, text: str) -> list[str]:
-        return [match.name for match in self.mentions(text)]
+        return [mention.skill for mention in self.mentions(text)]
 
-    def mentions(self, text: str) -> list[Match]:
-        found = self.matches(text)
-        meant = [not match.doubtful or stands_as_skill(text, match) for match in found]
-        # A doubtful word that is listed beside a skill is one too. Where skills are most of the
-        # text, spaces alone make a list.
-        run_on = len(found) > 2 and sum(m.end - m.start for m in found) > len(text) / 2
-        for order in (range(1, len(found)), range(len(found) - 1, 0, -1)):
-            for n in order:
-                a, b = found[n - 1], found[n]
-                marked = run_on or text[a.end : b.start].strip()
-                listed = marked and IN_LIST.fullmatch(text, a.end, b.start)
-                if listed and meant[n - 1] != meant[n]:
-                    doubted = b if meant[n - 1] else a
-                    if not AS_A_WORD.match(text, doubted.end) or text[doubted.end] == ".":
-                        meant[n - 1] = meant[n] = True
-        return [match for match, is_meant in zip(found, meant, strict=True) if is_meant]
+    def mentions(self, text: str) -> list[Mention]:
+        found = self._candidates(text)
+        is_meant = [not own.doubtful or self._reads_as_skill(text, own) for own in found]
+        # Where skills are most of the text, spaces alone make a list.
+        is_dense = len(found) > 2 and sum(own.end - own.start for own in found) > len(text) / 2
+        neighbours = [
+            (n, n + 1)
+            for n, (left, right) in enumerate(itertools.pairwise(found))
+            if are_listed(text[left.end : right.start], spaces_suffice=is_dense)
+        ]
+        # A doubtful word that is listed beside a skill is one too: look rightwards, then back.
+        for pair in neighbours + neighbours[::-1]:
+            doubted = [n for n in pair if not is_meant[n]]
+            if len(doubted) == 1 and not self._reads_as_word(text, found[doubted[0]]):
+                is_meant[doubted[0]] = True
+        return list(itertools.compress(found, is_meant))
+
+    def _candidates(self, text: str) -> list[Mention]:
+        tokens, found = list(TOKEN.finditer(text)), []
+        first = 0
+        while first < len(tokens):
+            window = tokens[first : first + self.settings.longest_name_words]
+            skill, length = self._longest_name(text, window)
+            word = tokens[first][0].casefold() if length == 1 else ""
+            # Of "office" for "microsoft office", say, nothing shows that the skill is meant.
+            is_hopeless = word in self.lexicon.vague and skill in self.lexicon.ambiguous
+            if skill and not is_hopeless:
+                doubtful = word in self.lexicon.ambiguous or (word.isalpha() and len(word) <= 2)
+                found.append(Mention(skill, window[0].start(), window[length - 1].end(), doubtful))
+            first += length
+        return found
+
+    def _longest_name(self, text: str, tokens: Sequence[re.Match[str]]) -> tuple[str, int]:
+        """The skill that the most leading tokens spell, and their number; or else "" and 1."""
+        best = ("", 1)
+        key, words = "", []
+        for n, token in enumerate(tokens):
+            if n > 0:
+                gap = text[tokens[n - 1].end() : token.start()]
+                if not (WITHIN_NAME.fullmatch(gap) and self._opens_a_key(key)):
+                    break
+                key += "and" if gap == " & " else ""
+            words.append(token[0].casefold())
+            key += "microsoft" if words[-1] == "ms" else key_of(words[-1])
+            skill = self.skills.get(key) or self.skills.get(VERSION.sub("", key))
+            if skill and not self._runs_together_by_chance(words, key, skill):
+                best = (skill, n + 1)
+        return best
+
+    def _opens_a_key(self, start: str) -> bool:
+        following = bisect.bisect_right(self.sorted_keys, start)
+        return following < len(self.sorted_keys) and self.sorted_keys[following].startswith(start)
+
+    def _runs_together_by_chance(self, words: Sequence[str], key: str, skill: str) -> bool:
+        """As "as a" spells "asa"."""
+        if len(words) == 1 or " " in skill or len(key) >= self.settings.shortest_run_together:
+            return False
+        return not self.lexicon.vague.isdisjoint(words)
+
+    def _reads_as_word(self, text: str, mention: Mention) -> bool:
+        """As in "excel at" and "go-to". A full stop says nothing either way."""
+        return bool(self.lexicon.cue_against.match(text, mention.end)) and text[mention.end] != "."
+
+    def _reads_as_skill(self, text: str, mention: Mention) -> bool:
+        """Settles a doubtful word by the words around it, or by a capital within a sentence."""
+        word = text[mention.start : mention.end]
+        before = text[max(mention.start - CUE_CHARACTERS, 0) : mention.start]
+        after = text[mention.end : mention.end + CUE_CHARACTERS]
+        if self.lexicon.cue_after.match(text, mention.end):
+            return True
+        if self.lexicon.cue_before.search(before) and PHRASE_END.match(text, mention.end):
+            return len(word) > 2 or not word.islower() or word in ("go", "r", "c")
+        is_initial = len(word) == 1 and self.lexicon.cue_against.match(text, mention.end)
+        if is_initial or self._reads_as_word(text, mention):
+            return False
+
+        is_shouted = before.isupper() and after.isupper()
+        is_short_word = len(word) == 2 and not word.isupper() and word != "Go"
+        if word.islower() or is_shouted or is_short_word:
+            return False
+        is_acronym = word.isupper() and len(word) > 1
+        ends_the_text = TEXT_END.match(text, mention.end) is not None
+        return is_acronym or ends_the_text or not SENTENCE_START.search(before)
 
 
-def stands_as_skill(text: str, match: Match) -> bool:
-    """For "go", "r" and "excel": by a capital within a sentence, or by the words around."""
-    word, before = text[match.start : match.end], text[max(match.start - CONTEXT, 0) : match.start]
-    if AS_A_SKILL.match(text, match.end):
-        return True
-    if CUE_BEFORE.search(before) and LIST_AFTER.match(text, match.end):
-        return len(word) > 2 or not word.islower() or word in ("go", "r", "c")
-    if AS_A_WORD.match(text, match.end) and (len(word) == 1 or text[match.end] != "."):
-        return False
-    shouted = before.isupper() and text[match.end : match.end + CONTEXT].isupper()
-    if word.islower() or shouted or (len(word) == 2 and not word.isupper() and word != "Go"):
-        return False
-    return (
-        (word.isupper() and len(word) > 1)
-        or not SENTENCE_START.search(before)
-        or not text[match.end :].strip(" .")
-    )
+def are_listed(between: str, *, spaces_suffice: bool) -> bool:
+    """Whether two names with this text between them are neighbours in a list."""
+    return bool(spaces_suffice or between.strip()) and bool(BETWEEN_LISTED.fullmatch(between))

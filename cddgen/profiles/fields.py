@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from cddgen.errors import UserError
-from cddgen.files.cells import as_text, find_name, folded
+from cddgen.files.cells import as_text, find_name, folded, tidy
 from cddgen.files.formats import JSON_TYPES, json_values
 from cddgen.files.passthrough import Table, table_parts
 from cddgen.files.text import file_type, read_text
@@ -120,6 +120,22 @@ def field(table: pd.DataFrame, path: str) -> list[list[str]]:
     if rest and not any(found):
         raise UserError(f"No profile has anything at {path!r}: nothing in {head!r} has that name.")
     return [list(leaves(values)) for values in found]
+
+
+def texts_by_profile(table: pd.DataFrame, paths: Sequence[str]) -> list[list[str]]:
+    found: list[list[str]] = [[] for _ in range(len(table))]
+    for path in paths:
+        for texts, more in zip(found, field(table, path), strict=True):
+            texts += more
+    return found
+
+
+def first_texts(table: pd.DataFrame, paths: Sequence[str]) -> list[str]:
+    return [tidy(texts[0]) if texts else "" for texts in texts_by_profile(table, paths)]
+
+
+def joined_texts(table: pd.DataFrame, paths: Sequence[str]) -> list[str]:
+    return ["\n".join(texts) for texts in texts_by_profile(table, paths)]
 
 
 def as_cells(table: pd.DataFrame) -> pd.DataFrame:

@@ -2,6 +2,7 @@
 
 import itertools
 import logging
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,11 +14,23 @@ from cddgen.files.cells import folded, tidy
 from cddgen.files.passthrough import Table, texts, whole_table
 from cddgen.files.table_writer import write_tables
 from cddgen.files.text import OPENERS
-from cddgen.profiles.names import skill_name
-from cddgen.profiles.skills import JOINER
+from cddgen.profiles.names import JOINER, skill_name
 
 COLUMNS = ["kind", "from", "to", "rows", "why"]
 log = logging.getLogger("cddgen")
+
+
+class MappingRow(NamedTuple):
+    kind: str
+    old: str
+    new: str
+    rows: int
+    why: str
+
+
+def in_order(rows: Iterable[MappingRow]) -> list[MappingRow]:
+    """What was merged into one name stands together, the commonest first."""
+    return sorted(rows, key=lambda row: (row.new, -row.rows, row.old))
 
 
 class Edits(NamedTuple):
@@ -37,13 +50,13 @@ def read_mapping(source: Table | None, encoding: str | None = None) -> Edits:
     for kind, old, new in zip(kinds, texts(table, "from"), texts(table, "to"), strict=True):
         if kind not in Edits._fields:
             raise unknown("kind in the mapping", kind, Edits._fields)
-        name = skill_name(old) if kind == "skill" else folded(old)
-        to = (
-            JOINER.join(filter(None, map(tidy, new.split(JOINER))))
-            if kind == "skill"
-            else tidy(new)
-        )
-        if (earlier := getattr(edits, kind).setdefault(name, to)) != to:
+        if kind == "skill":
+            to = JOINER.join(filter(None, map(tidy, new.split(JOINER))))
+            earlier = edits.skill.setdefault(skill_name(old), to)
+        else:
+            to = tidy(new)
+            earlier = edits.title.setdefault(folded(old), to)
+        if earlier != to:
             raise UserError(f"The mapping turns {old!r} into both {earlier!r} and {to!r}.")
     return edits
 

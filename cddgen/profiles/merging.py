@@ -1,25 +1,15 @@
-"""Merges the spellings of one name, by their keys, their counts and their edit distance."""
-
-from __future__ import annotations
+"""Merges the spellings of one name: plain variants, plurals and typos."""
 
 import collections
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from cddgen.profiles.lexicon import Lexicon
 from cddgen.profiles.names import key_of
-from cddgen.profiles.slips import WORD, differing_words, is_slip, shortened
-from cddgen.profiles.wordlists import NOT_PLURALS
-from cddgen.words.tables import unit
-
-if TYPE_CHECKING:
-    from cddgen import words
-
-# A slip is rarer than its name by RARER times, and by FAR_RARER if more than a FEW rows have it.
-RARER, FAR_RARER, FEW = 3, 100, 10
-# A word in this many names or sentences is a word, unless the likely one is far commoner.
-ESTABLISHED, FAR_COMMONER = 3, 30
-SHORTEST_PLURAL = 5
-LIKE_MEANING = 0.6
+from cddgen.profiles.settings import CleaningSettings, ReadingSettings
+from cddgen.profiles.typos import WORD, differing_words, is_typo, mean_alike
+from cddgen.text.typos import Edit, TypoIndex
+from cddgen.words.model import Model as WordModel
 
 
 class Merge(NamedTuple):
@@ -27,69 +17,108 @@ class Merge(NamedTuple):
     why: str
 
 
-class Judge:
-    """Decides whether a rare name is a misspelling of a common one."""
-
-    def __init__(
-        self, counts: Mapping[str, int], word_model: words.Model | None, prose: Iterable[str]
-    ) -> None:
-        self.counts, self.word_model = counts, word_model
-        self.uses = collections.Counter(
-            w for text in (*counts, *prose) for w in set(WORD.findall(text))
-        )
-
-    def same(self, rare: str, common: str) -> bool:
-        count = self.counts[rare]
-        if count * (RARER if count <= FEW else FAR_RARER) > self.counts[common]:
-            return False
-        odd, meant = differing_words(rare, common)
-        if self.uses[odd] >= ESTABLISHED and self.uses[meant] < FAR_COMMONER * self.uses[odd]:
-            return False
-        model = self.word_model
-        if model is None or not is_slip(rare, common, leeway=1):
-            return is_slip(rare, common)
-        if model.knows(odd):
-            return is_slip(rare, common) and alike(model, odd, meant)
-        return is_slip(rare, common) or (model.knows(meant) and alike(model, odd, meant))
+def other_numbers(name: str, lexicon: Lexicon, settings: ReadingSettings) -> list[str]:
+    """The key of the name's plural or singular, if it can have one."""
+    key, last = key_of(name), name.split()[-1]
+    plural, last = (key, last) if key.endswith("s") else (key + "s", last + "s")
+    if len(last) < settings.shortest_plural or plural in lexicon.not_plurals:
+        return []
+    return [] if plural.endswith("ss") else [key[:-1] if key == plural else plural]
 
 
-def alike(model: words.Model, first: str, second: str) -> bool:
-    a, b = unit(model.word_vectors([first, second]))
-    return a @ b >= LIKE_MEANING
+def merged_counts(
+    counts: Mapping[str, int], merges: Mapping[str, Merge]
+) -> collections.Counter[str]:
+    totals = collections.Counter[str]()
+    for name, count in counts.items():
+        totals[merges[name].to if name in merges else name] += count
+    return totals
 
 
-def merges(
-    counts: Mapping[str, int], word_model: words.Model | None = None, prose: Iterable[str] = ()
+def chained(first: Mapping[str, Merge], second: Mapping[str, Merge]) -> dict[str, Merge]:
+    """The merges of `first`, and then those of `second`."""
+    return {name: second.get(merge.to, merge) for name, merge in first.items()} | dict(second)
+
+
+def variant_merges(
+    counts: Mapping[str, int], lexicon: Lexicon, settings: ReadingSettings
 ) -> dict[str, Merge]:
-    """What each name that is not its group's commonest is merged into."""
-    by_key: dict[str, str] = {}
-    found: dict[str, Merge] = {}
-    totals: collections.Counter[str] = collections.Counter()
-    for name in sorted(counts, key=lambda name: (-counts[name], len(name), name)):
+    """Names that differ in spaces, punctuation or a plural. `counts` has the commonest first."""
+    heads: dict[str, str] = {}
+    found = {}
+    for name in counts:
         key = key_of(name)
-        forms = [key, *other_numbers(name, key)]
-        head = next((by_key[form] for form in forms if form in by_key), name)
-        by_key.setdefault(key, head)
-        totals[head] += counts[name]
+        forms = [key, *other_numbers(name, lexicon, settings)]
+        head = next((heads[form] for form in forms if form in heads), name)
+        heads.setdefault(key, head)
         if head != name:
             found[name] = Merge(head, "spelling" if key_of(head) == key else "plural")
-    judge, index = Judge(totals, word_model, prose), collections.defaultdict[str, list[str]](list)
-    for name, count in totals.most_common():
-        keys = list(shortened(key_of(name)))
-        near = dict.fromkeys(other for key in keys for other in index.get(key, ()))
-        if meant := [other for other in near if judge.same(name, other)]:
-            found[name] = Merge(max(meant, key=totals.__getitem__), "typo")
-        elif count >= RARER:
-            for key in keys:
-                index[key].append(name)
-    return {name: found.get(merge.to, merge) for name, merge in found.items()}
+    return found
 
 
-def other_numbers(name: str, key: str) -> list[str]:
-    """The key of the name's plural or singular, if it can have one."""
-    plural, last = (
-        (key, name.split()[-1]) if key.endswith("s") else (key + "s", name.split()[-1] + "s")
-    )
-    if len(last) < SHORTEST_PLURAL or plural in NOT_PLURALS or plural.endswith("ss"):
-        return []
-    return [key[:-1] if key == plural else plural]
+class TypoFinder:
+    """Finds the rare names that are typos of common ones. `prose` shows which words are real."""
+
+    def __init__(
+        self,
+        counts: collections.Counter[str],
+        prose: Iterable[str],
+        word_model: WordModel | None,
+        settings: CleaningSettings,
+    ) -> None:
+        self.counts, self.word_model, self.settings = counts, word_model, settings
+        self.word_uses = collections.Counter[str]()
+        for text in (*counts, *prose):
+            self.word_uses.update(set(WORD.findall(text)))
+
+    def merges(self) -> dict[str, Merge]:
+        index, name_of = TypoIndex(), dict[str, str]()
+        found = {}
+        for name, count in self.counts.most_common():
+            candidates = ((name_of[key], edit) for key, edit in index.one_edit_from(key_of(name)))
+            meant = [common for common, edit in candidates if self._is_typo(name, common, edit)]
+            if meant:
+                found[name] = Merge(meant[0], "typo")
+            elif count >= self.settings.typo_ratio:
+                index.add(key_of(name))
+                name_of[key_of(name)] = name
+        return found
+
+    def _is_typo(self, rare: str, common: str, edit: Edit) -> bool:
+        typed_word, meant_word = differing_words(rare, common)
+        if not self._is_rare_enough(rare, common) or self._is_real_word(typed_word, meant_word):
+            return False
+        model, settings = self.word_model, self.settings
+        believable = is_typo(rare, common, edit, settings)
+        if model is None or not is_typo(rare, common, edit, settings, lenient=True):
+            return believable
+        if model.knows(typed_word):
+            return believable and mean_alike(model, typed_word, meant_word, settings)
+        return believable or (
+            model.knows(meant_word) and mean_alike(model, typed_word, meant_word, settings)
+        )
+
+    def _is_rare_enough(self, rare: str, common: str) -> bool:
+        is_frequent = self.counts[rare] > self.settings.frequent_typo_rows
+        ratio = self.settings.frequent_typo_ratio if is_frequent else self.settings.typo_ratio
+        return self.counts[rare] * ratio <= self.counts[common]
+
+    def _is_real_word(self, typed_word: str, meant_word: str) -> bool:
+        uses = self.word_uses[typed_word]
+        is_outnumbered = self.word_uses[meant_word] >= self.settings.established_word_ratio * uses
+        return uses >= self.settings.established_word_uses and not is_outnumbered
+
+
+def spelling_merges(
+    counts: Mapping[str, int],
+    lexicon: Lexicon,
+    settings: CleaningSettings,
+    word_model: WordModel | None = None,
+    prose: Iterable[str] = (),
+) -> dict[str, Merge]:
+    """What each name that is not the commonest of its spellings is merged into."""
+    names = sorted(counts, key=lambda name: (-counts[name], len(name), name))
+    counts = {name: counts[name] for name in names}
+    variants = variant_merges(counts, lexicon, settings)
+    typos = TypoFinder(merged_counts(counts, variants), prose, word_model, settings).merges()
+    return chained(variants, typos)

@@ -1,21 +1,19 @@
 """The optional models that help to read raw text, given as they are or by path."""
 
 import os
-from typing import TYPE_CHECKING, Union
+from typing import TypeAlias
 
-import cddgen
 from cddgen.files.atomic import StrPath
+from cddgen.titles import model as titles
+from cddgen.words import model as words
 
-if TYPE_CHECKING:
-    from cddgen import titles, words
-
-Titles = Union["titles.Model", StrPath, None]
-Words = Union["words.Model", StrPath, None]
-
-
-def title_model(given: Titles) -> "titles.Model | None":
-    return cddgen.titles.load(given) if isinstance(given, str | os.PathLike) else given
+Titles: TypeAlias = titles.Model | StrPath | None
+Words: TypeAlias = words.Model | StrPath | None
 
 
-def word_model(given: Words) -> "words.Model | None":
-    return cddgen.words.load(given) if isinstance(given, str | os.PathLike) else given
+def title_model(given: Titles) -> titles.Model | None:
+    return titles.load(given) if isinstance(given, str | os.PathLike) else given
+
+
+def word_model(given: Words) -> words.Model | None:
+    return words.load(given) if isinstance(given, str | os.PathLike) else given

@@ -1,69 +1,89 @@
 """Free-text titles to professions."""
 
-from __future__ import annotations
-
 import collections
-from collections.abc import Mapping
-from typing import TYPE_CHECKING
+from collections.abc import Mapping, Sequence
 
 from cddgen.files.cells import folded
-from cddgen.profiles.mapping import Edits
-from cddgen.profiles.merging import Merge, merges
-from cddgen.profiles.optional_models import Titles, title_model
-from cddgen.text.tokens import tokenize
+from cddgen.profiles.lexicon import Lexicon
+from cddgen.profiles.mapping import MappingRow, in_order
+from cddgen.profiles.merging import Merge, spelling_merges
+from cddgen.profiles.settings import CleaningSettings
+from cddgen.text.tokens import spelling
+from cddgen.titles.model import Model as TitleModel
 from cddgen.titles.wording import read_title
 
-if TYPE_CHECKING:
-    from cddgen import titles
 
-NO_TITLE = frozenset({"", "n", "na", "n a", "none", "null", "nan", "unknown"})
+def plain_title(title: str, lexicon: Lexicon) -> str:
+    """Without seniority, plurals and abbreviations. It is empty for the likes of "N/A".
+
+    What follows a comma or a dash is kept only where one word comes before it: "Engineer, Data".
+    """
+    if spelling(title) in lexicon.no_titles:
+        return ""
+    main, qualifiers = read_title(title)
+    return " ".join(main if len(main) > 1 else qualifiers + main)
 
 
-def plain_title(title: str) -> str:
-    """What follows a comma or a dash is kept only where one word comes before it."""
-    main, aside = read_title(title)
-    plain = " ".join(main if len(main) > 1 else aside + main)
-    return "" if " ".join(tokenize(title)) in NO_TITLE else plain
+def coded_titles(titles: Sequence[str], model: TitleModel) -> dict[str, Merge]:
+    coded = model.normalize(titles)
+    answers = zip(titles, coded["occupation_1"], coded["confidence_1"], strict=True)
+    return {
+        title: Merge(occupation, f"model, confidence {confidence:.2f}")
+        for title, occupation, confidence in answers
+    }
 
 
-def professions(counts: Mapping[str, int], model: titles.Model | None) -> dict[str, Merge]:
-    """The profession of each title. An empty title has none."""
-    plain = {title: plain_title(title) for title in counts}
-    named = [title for title in counts if plain[title]]
-    found = {title: Merge("", "no title") for title in counts if not plain[title]}
-    if model:
-        coded = model.normalize(named)
-        answers = zip(named, coded["occupation_1"], coded["confidence_1"], strict=True)
-        return found | {t: Merge(name, f"model, confidence {p:.2f}") for t, name, p in answers}
-    totals = collections.Counter[str]()
-    for title in named:
-        totals[plain[title]] += counts[title]
-    merged, groups = merges(totals), collections.defaultdict(list)
-    for title in named:
-        groups[merged[plain[title]].to if plain[title] in merged else plain[title]].append(title)
-    for head, members in groups.items():
-        # The group is named by its plainest title, and of those the commonest.
-        name = min(members, key=lambda t: (" ".join(tokenize(t)) != head, -counts[t], len(t), t))
-        found |= {title: Merge(name, "variant") for title in members}
+def grouped_titles(
+    counts: Mapping[str, int], lexicon: Lexicon, settings: CleaningSettings
+) -> dict[str, Merge]:
+    """Groups the variants of a title under the plainest of them, and of those the commonest."""
+    plain = {title: plain_title(title, lexicon) for title in counts}
+    plain_counts = collections.Counter[str]()
+    for title, count in counts.items():
+        plain_counts[plain[title]] += count
+    merges = spelling_merges(plain_counts, lexicon, settings)
+
+    groups = collections.defaultdict(list)
+    for title, words in plain.items():
+        groups[merges[words].to if words in merges else words].append(title)
+    found = {}
+    for words, members in groups.items():
+        plainest = [title for title in members if spelling(title) == words] or members
+        name = min(plainest, key=lambda title: (-counts[title], len(title), title))
+        found |= dict.fromkeys(members, Merge(name, "variant"))
     return found
 
 
-def as_professions(named: list[str], edits: Edits, titles: Titles) -> tuple[list[str], list[tuple]]:
+def edited(title: str, merge: Merge, edits: Mapping[str, str]) -> Merge:
+    """The user's edits apply to a title, and again to what it was merged into."""
+    to = edits.get(folded(title), merge.to)
+    if folded(to) != folded(title):
+        to = edits.get(folded(to), to)
+    return merge if to == merge.to else Merge(to, "yours")
+
+
+def as_professions(
+    titles: Sequence[str],
+    edits: Mapping[str, str],
+    model: TitleModel | None,
+    lexicon: Lexicon,
+    settings: CleaningSettings,
+) -> tuple[list[str], list[MappingRow]]:
     """Each row's profession, and the mapping's rows. Titles that differ in case share a row."""
-    spellings, counts = dict[str, str](), collections.Counter[str]()
-    for title, count in sorted(collections.Counter(named).items(), key=lambda p: (-p[1], p[0])):
-        counts[spellings.setdefault(folded(title), title)] += count
-    found = professions(counts, title_model(titles))
-    for key, title in spellings.items():
-        to = edits.title.get(key, found[title].to)
-        to = to if folded(to) == key else edits.title.get(folded(to), to)
-        if to != found[title].to:
-            found[title] = Merge(to, "yours")
-    found |= {key: Merge(to, "yours") for key, to in edits.title.items() if key not in spellings}
-    rows = [
-        ("title", title, to, counts[title], why)
-        for title, (to, why) in found.items()
-        if title != to or why == "yours"
-    ]
-    rows.sort(key=lambda row: (row[2], -row[3], row[1]))
-    return [found[spellings[folded(title)]].to for title in named], rows
+    commonest: dict[str, str] = {}
+    counts = collections.Counter[str]()
+    for title, count in collections.Counter(sorted(titles)).most_common():
+        counts[commonest.setdefault(folded(title), title)] += count
+
+    named = {title: count for title, count in counts.items() if plain_title(title, lexicon)}
+    found = coded_titles(list(named), model) if model else grouped_titles(named, lexicon, settings)
+    merges = {
+        title: edited(title, found.get(title, Merge("", "no title")), edits) for title in counts
+    }
+    unused = {title: Merge(to, "yours") for title, to in edits.items() if title not in commonest}
+    rows = (
+        MappingRow("title", title, merge.to, counts[title], merge.why)
+        for title, merge in (merges | unused).items()
+        if title != merge.to or merge.why == "yours"
+    )
+    return [merges[commonest[folded(title)]].to for title in titles], in_order(rows)

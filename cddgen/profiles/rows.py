@@ -1,58 +1,78 @@
-"""Reads each row's skills, and says how it went."""
+"""Reads each row's skills, by our rules or by the CorrGAN paper's, and says how it went."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from cddgen.files.cells import folded
-from cddgen.profiles.mapping import Edits
+from cddgen.profiles.lexicon import Lexicon
+from cddgen.profiles.mapping import MappingRow, in_order
 from cddgen.profiles.merging import Merge
-from cddgen.profiles.optional_models import Words, word_model
-from cddgen.profiles.skills import JOINER, Skills
-from cddgen.profiles.splitting import Field, split_field
+from cddgen.profiles.settings import CleaningSettings, PaperSettings
+from cddgen.profiles.skills import Vocabulary
+from cddgen.profiles.splitting import Splitter
+from cddgen.words.model import Model as WordModel
 
-PAPER_LONGEST_SKILL = 15
-LISTED, RESCUED = "parsed as a list", "rescued from prose"
-EMPTY, FILLER, UNKNOWN = (
-    f"without skills: {why}"
-    for why in (
-        "the field is empty",
-        "only filler or dropped entries",
-        "no known skill in the prose",
-    )
-)
-DROPPED_EMPTY, DROPPED_LONG = (
-    f"dropped: {why}" for why in ("no skills", f"a skill over {PAPER_LONGEST_SKILL} characters")
-)
+LISTED = "parsed as a list"
+RESCUED = "rescued from prose"
+EMPTY = "without skills: the field is empty"
+FILLER = "without skills: only filler or dropped entries"
+UNKNOWN = "without skills: no known skill in the prose"
 
 
-def as_published(cell: str) -> tuple[list[str], str]:
-    """The paper's Appendix A."""
-    pieces = cell.replace("\n", ",").replace(JOINER, ",").split(",")
-    names = list(dict.fromkeys(filter(None, map(folded, pieces))))
+class RowSkills(NamedTuple):
+    skills: list[str]
+    outcome: str
+    is_kept: bool = True
+
+
+def by_the_papers_rule(cell: str, settings: PaperSettings) -> RowSkills:
+    """Appendix A of the CorrGAN paper."""
+    names = list(dict.fromkeys(filter(None, map(folded, re.split("[,;\n]", cell)))))
+    longest = settings.longest_skill_characters
     if not names:
-        return [], DROPPED_EMPTY
-    return names, DROPPED_LONG if max(map(len, names)) > PAPER_LONGEST_SKILL else LISTED
+        return RowSkills([], "dropped: no skills", is_kept=False)
+    if max(map(len, names)) > longest:
+        return RowSkills(names, f"dropped: a skill over {longest} characters", is_kept=False)
+    return RowSkills(names, LISTED)
 
 
 class RowReader:
-    def __init__(self, cells: list[str], edits: Edits, given: list[str], words: Words) -> None:
-        own = frozenset([*edits.skill, *given])
-        self.fields: dict[str, Field] = {c: split_field(c, own) for c in dict.fromkeys(cells)}
-        self.skills = Skills(
-            [self.fields[cell] for cell in cells], edits.skill, given, word_model(words)
-        )
+    """Learns from all the `cells` of a file's skills, and then reads any of them."""
 
-    def read(self, cell: str, prose: str) -> tuple[list[str], str]:
-        """A row's skills, and how they were found."""
+    def __init__(
+        self,
+        cells: Sequence[str],
+        *,
+        edits: Mapping[str, str],
+        dictionary: Sequence[str],
+        word_model: WordModel | None,
+        lexicon: Lexicon,
+        settings: CleaningSettings,
+    ) -> None:
+        splitter = Splitter(lexicon, settings, protected={*edits, *dictionary})
+        self.fields = {cell: splitter.split(cell) for cell in dict.fromkeys(cells)}
+        fields = [self.fields[cell] for cell in cells]
+        self.vocabulary = Vocabulary(fields, edits, dictionary, word_model, lexicon, settings)
+
+    def read(self, cell: str, other_prose: str) -> RowSkills:
         field = self.fields[cell]
-        listed, sentences = self.skills.listed(field), f"{field.prose}\n{prose}".strip()
-        found = list(dict.fromkeys(listed + self.skills.extractor.find(sentences)))
-        if found:
-            return found, LISTED if listed else RESCUED
-        return found, UNKNOWN if sentences else FILLER if cell else EMPTY
+        listed = self.vocabulary.listed(field)
+        prose = f"{field.prose}\n{other_prose}".strip()
+        skills = list(dict.fromkeys(listed + self.vocabulary.extractor.find(prose)))
+        if skills:
+            return RowSkills(skills, LISTED if listed else RESCUED)
+        if prose:
+            return RowSkills([], UNKNOWN)
+        return RowSkills([], FILLER if cell else EMPTY)
 
-    def mapping_rows(self) -> list[tuple]:
-        skills = self.skills
-        mine = dict(skills.merges)
-        for name, to in skills.edits.items():
-            if name not in mine or mine[name].to != to:
-                mine[name] = Merge(to, "yours")
-        rows = (("skill", name, to, skills.counts[name], why) for name, (to, why) in mine.items())
-        return sorted(rows, key=lambda row: (row[2], -row[3], row[1]))
+    def mapping_rows(self) -> list[MappingRow]:
+        merges = dict(self.vocabulary.merges)
+        for name, to in self.vocabulary.edits.items():
+            if name not in merges or merges[name].to != to:
+                merges[name] = Merge(to, "yours")
+        counts = self.vocabulary.counts
+        return in_order(
+            MappingRow("skill", name, merge.to, counts[name], merge.why)
+            for name, merge in merges.items()
+        )

@@ -1,99 +1,132 @@
 """Learns from a file's own lists what each entry means, and which skills prose may name."""
 
-from __future__ import annotations
-
 import collections
-import re
-from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Mapping, Sequence
 
 from cddgen.profiles.extraction import Extractor
-from cddgen.profiles.merging import Merge, merges
-from cddgen.profiles.names import key_of
-from cddgen.profiles.splitting import Field
-from cddgen.profiles.wordlists import FILLER
-
-if TYPE_CHECKING:
-    from cddgen import words
-
-JOINER = ";"
-COMPOUND = re.compile(r"/| (?:and/or|and|or|&|\+) ")
-WHOLE = frozenset(
-    map(key_of, ("tcp/ip", "ci/cd", "pl/sql", "t/sql", "i/o", "os/2", "z/os", "as/400"))
-)
-SHORTEST_PART = 3
-# A name enters the dictionary with one list in this many, or with FIRM lists.
-LISTS_PER_MENTION, FIRM = 200, 3
-RARE, COMMON = 5, 25
+from cddgen.profiles.lexicon import Lexicon
+from cddgen.profiles.merging import Merge, spelling_merges
+from cddgen.profiles.names import JOINER, key_of
+from cddgen.profiles.settings import CleaningSettings
+from cddgen.profiles.splitting import BETWEEN_PARTS, Field
+from cddgen.words.model import Model as WordModel
 
 
-def parts_of(name: str, counts: Mapping[str, int]) -> list[str]:
-    """Splits "c/c++" into two skills, as each is commoner than the whole. `counts` are by key."""
-    parts = [part.strip() for part in COMPOUND.split(name)]
-    whole = counts.get(key_of(name), 0)
-    if len(parts) == 1 or key_of(name) in WHOLE or not all(map(key_of, parts)):
+def parts_of(
+    name: str, key_counts: collections.Counter[str], lexicon: Lexicon, settings: CleaningSettings
+) -> list[str]:
+    """Splits "c/c++" into two skills, since each is commoner than the whole."""
+    parts = [part.strip() for part in BETWEEN_PARTS.split(name)]
+    if len(parts) == 1 or key_of(name) in lexicon.whole_keys or not all(map(key_of, parts)):
         return [name]
-    commoner = [counts.get(key_of(part), 0) >= whole for part in parts]
-    fit = all(common or len(p) >= SHORTEST_PART for common, p in zip(commoner, parts, strict=True))
-    if all(commoner) or (any(commoner) and fit and (whole < FIRM or len(parts) > 2)):
-        return [part for part in parts if not FILLER.fullmatch(part)] or [name]
-    return [name]
+    whole_count = key_counts[key_of(name)]
+    rarer = [part for part in parts if key_counts[key_of(part)] < whole_count]
+    if rarer:
+        is_established = len(parts) == 2 and whole_count >= settings.established_compound_rows
+        has_fragment = min(map(len, rarer)) < settings.shortest_part
+        if len(rarer) == len(parts) or is_established or has_fragment:
+            return [name]
+    return [part for part in parts if not lexicon.is_filler(part)] or [name]
 
 
-class Skills:
-    """`edits` are the user's rows of the mapping. `given` are names from a dictionary."""
+class Vocabulary:
+    """The skills of one file.
+
+    Attributes:
+        counts: How many lists hold each entry.
+        merges: What the rules turn an entry into. Several skills are joined by JOINER.
+        edits: The same, by the user's mapping. They win.
+        extractor: Finds the skills in prose.
+    """
 
     def __init__(
         self,
         fields: Sequence[Field],
         edits: Mapping[str, str],
-        given: Iterable[str] = (),
-        word_model: words.Model | None = None,
+        dictionary: Sequence[str],
+        word_model: WordModel | None,
+        lexicon: Lexicon,
+        settings: CleaningSettings,
     ) -> None:
-        lists = [set(field.entries) for field in fields if field.entries]
-        prose = {field.prose.casefold() for field in fields}
+        self.edits, self.lexicon, self.settings = edits, lexicon, settings
+        lists = [dict.fromkeys(field.entries) for field in fields if field.entries]
         self.counts = collections.Counter(name for names in lists for name in names)
-        by_key, totals = collections.Counter[str](), collections.Counter[str]()
-        for name, count in self.counts.items():
-            by_key[key_of(name)] += count
-        parts = {name: parts_of(name, by_key) for name in self.counts}
-        for name, count in self.counts.items():
-            totals.update(dict.fromkeys(parts[name], count))
-        self.edits, self.merges = edits, merges(totals, word_model, prose)
+
+        parts = self._parts()
+        part_counts = self._counted(parts)
+        prose = {field.prose.casefold() for field in fields}
+        self.merges = spelling_merges(part_counts, lexicon, settings, word_model, prose)
         for name, own in parts.items():
             if own != [name]:
-                whole = (self.merges[part].to if part in self.merges else part for part in own)
-                self.merges[name] = Merge(JOINER.join(dict.fromkeys(whole)), "split")
-        held = collections.Counter[str]()
-        for name, count in totals.items():
-            held.update(dict.fromkeys(self.meaning(name), count))
-        floor = min(1 + len(lists) // LISTS_PER_MENTION, FIRM)
-        trusted = frozenset(name for name in edits if name not in self.counts)
-        # Where two spellings share a key, the later one wins.
-        spellings = [*given, *(name for name, _ in reversed(totals.most_common())), *trusted]
-        firm = {*given, *trusted}
-        meanings = ((name, self.meaning(name)) for name in spellings)
-        self.extractor = Extractor(
-            {
-                name: own[0]
-                for name, own in meanings
-                if len(own) == 1 and (name in firm or held[own[0]] >= floor)
-            },
-            trusted,
-        )
-        # A long, rare entry such as "oracle rac tuning" also gives the skills that it names.
-        chosen = set(edits.values())
-        rare = [name for name, count in held.items() if count < RARE and " " in name]
-        inner = Extractor({n: n for n, count in held.items() if count >= COMMON})
-        self.within = {name: inner.find(name) for name in rare if name not in chosen}
+                merged = dict.fromkeys(map(self._merged, own))
+                self.merges[name] = Merge(JOINER.join(merged), "split")
+
+        skill_counts = collections.Counter[str]()
+        for name, count in part_counts.items():
+            skill_counts.update(dict.fromkeys(self.meaning(name), count))
+        self.extractor = self._extractor(part_counts, skill_counts, dictionary, len(lists))
+        self._within = self._skills_within(skill_counts)
 
     def meaning(self, name: str) -> list[str]:
         """The user's edits apply to a name, and again to what it was merged into."""
-        merged = self.merges[name].to if name in self.merges else name
-        first = self.edits.get(name, merged).split(JOINER)
-        second = (part if part == name else self.edits.get(part, part) for part in first)
-        return [part for parts in second for part in parts.split(JOINER) if part]
+        skills = []
+        for part in self.edits.get(name, self._merged(name)).split(JOINER):
+            edited = part if part == name else self.edits.get(part, part)
+            skills += filter(None, edited.split(JOINER))
+        return skills
 
     def listed(self, field: Field) -> list[str]:
-        named = (skill for name in field.entries for skill in self.meaning(name))
-        return [skill for name in named for skill in (name, *self.within.get(name, ()))]
+        skills = []
+        for name in field.entries:
+            for skill in self.meaning(name):
+                skills += [skill, *self._within.get(skill, ())]
+        return skills
+
+    def _merged(self, name: str) -> str:
+        return self.merges[name].to if name in self.merges else name
+
+    def _parts(self) -> dict[str, list[str]]:
+        key_counts = collections.Counter[str]()
+        for name, count in self.counts.items():
+            key_counts[key_of(name)] += count
+        return {
+            name: parts_of(name, key_counts, self.lexicon, self.settings) for name in self.counts
+        }
+
+    def _counted(self, parts: Mapping[str, Sequence[str]]) -> collections.Counter[str]:
+        counts = collections.Counter[str]()
+        for name, count in self.counts.items():
+            counts.update(dict.fromkeys(parts[name], count))
+        return counts
+
+    def _extractor(
+        self,
+        spelling_counts: collections.Counter[str],
+        skill_counts: collections.Counter[str],
+        dictionary: Sequence[str],
+        list_count: int,
+    ) -> Extractor:
+        """Looks for the user's names, and for the skills of enough lists."""
+        by_size = 1 + list_count // max(self.settings.rows_per_dictionary_row, 1)
+        floor = min(by_size, self.settings.dictionary_rows)
+        trusted = [name for name in self.edits if name not in self.counts]
+        from_user = {*dictionary, *trusted}
+        rarest_first = [name for name, _ in reversed(spelling_counts.most_common())]
+        skill_of = {}
+        # Where two spellings share a key, the later one wins.
+        for name in (*dictionary, *rarest_first, *trusted):
+            skills = self.meaning(name)
+            if len(skills) == 1 and (name in from_user or skill_counts[skills[0]] >= floor):
+                skill_of[name] = skills[0]
+        return Extractor(skill_of, self.lexicon, self.settings, set(trusted))
+
+    def _skills_within(self, counts: Mapping[str, int]) -> dict[str, list[str]]:
+        """A rare entry such as "oracle rac tuning" also gives the common skills that it names."""
+        common = {name: name for name in counts if counts[name] >= self.settings.common_skill_rows}
+        extractor = Extractor(common, self.lexicon, self.settings)
+        chosen_by_user = set(self.edits.values())
+        return {
+            name: extractor.find(name)
+            for name, count in counts.items()
+            if count < self.settings.rare_skill_rows and " " in name and name not in chosen_by_user
+        }

@@ -16,9 +16,11 @@ import pandas as pd
 import cddgen
 from cddgen.files.cells import folded
 from cddgen.files.passthrough import texts, whole_table
+from cddgen.profiles.lexicon import Lexicon
 from cddgen.profiles.mapping import read_mapping
 from cddgen.profiles.names import key_of, skill_name
 from cddgen.profiles.rows import RowReader
+from cddgen.profiles.settings import CleaningSettings
 from cddgen.records.reader import Reading, read_sets
 from experiments.benchmarks.measure import CDDGEN, measure
 
@@ -50,12 +52,20 @@ def merge_precision(mapping: pd.DataFrame) -> dict[str, float]:
 
 def extraction_scores(cells: list[str]) -> dict[str, float]:
     """A found skill is right if it overlaps a labelled one; `exact` asks for the same words."""
-    extractor = RowReader(cells, read_mapping(None), [], None).skills.extractor
+    reader = RowReader(
+        cells,
+        edits={},
+        dictionary=[],
+        word_model=None,
+        lexicon=Lexicon(),
+        settings=CleaningSettings(),
+    )
+    extractor = reader.vocabulary.extractor
     right, recalled, exact = [], [], []
     for row, spans in pd.read_csv(LABELS / "dice_prose.csv", keep_default_na=False).to_numpy():
         text, found = cells[row], collections.defaultdict(list)
         for match in extractor.mentions(text):
-            found[match.name].append(text[match.start : match.end].casefold())
+            found[match.skill].append(text[match.start : match.end].casefold())
         true = [text[slice(*map(int, span.split("-")))].casefold() for span in spans.split()]
 
         def overlap(a: str, b: str) -> bool:
@@ -118,7 +128,7 @@ def advice_recall(table: pd.DataFrame, columns: dict[str, str]) -> dict[str, flo
 def speeds(raw: Path, folder: Path) -> dict[int, int]:
     """Profiles a minute for the whole command, on the ragged file's rows as lists."""
     baskets = read_sets(raw / "skill2vec_ragged.csv.gz", Reading(header=False, id="1"))
-    rows = np.split(np.array(baskets.names, object)[baskets.sets.ids], baskets.sets.offsets[1:-1])
+    rows = baskets.sets.named(baskets.names)
     table = pd.DataFrame(
         {"title": ["".join(row[:1]) for row in rows], "skills": map(", ".join, rows)}
     )

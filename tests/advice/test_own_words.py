@@ -1,12 +1,26 @@
+import csv
+
 import pandas as pd
 import pytest
 
 import cddgen
 from cddgen import UserError
-from cddgen.advice.matching import Spellings, TitleReader
-from cddgen.advice.terminal import for_one_person
+from cddgen.advice.counsellor import Counsellor
+from cddgen.advice.queries import read_queries
+from cddgen.advice.settings import AdviceSettings
+from cddgen.advice.spellings import Spellings
+from cddgen.advice.terminal import as_lines
+from cddgen.advice.titles import TitleReader
+from cddgen.profiles.lexicon import Lexicon
+from tests.helpers import coins
 
 ADVICE = ["suggested_items", "suggested_probabilities", "suggested_label"]
+RULES = {"lexicon": Lexicon(), "settings": AdviceSettings()}
+
+
+def shown(model, given, top):
+    (answer,) = Counsellor(model).answers(read_queries(model, None, given), top=top)
+    return as_lines(answer)
 
 
 def test_a_query_with_typos_gets_the_clean_querys_advice(model):
@@ -25,7 +39,8 @@ def test_a_query_with_typos_gets_the_clean_querys_advice(model):
     "text", ["mssql", "c++", "html5", "dx 250.2", "dx 25.01", "sap", "item 13"]
 )
 def test_another_name_is_not_a_near_spelling(text):
-    assert Spellings(["mysql", "c#", "c", "html", "dx 250.1", "soap", "item 12"]).find(text) is None
+    names = ["mysql", "c#", "c", "html", "dx 250.1", "soap", "item 12"]
+    assert Spellings(names, **RULES).find(text) is None
 
 
 def test_free_text_titles(model, title_model):
@@ -47,9 +62,7 @@ def test_free_text_titles(model, title_model):
 
 
 def test_the_terminal_shows_professions_and_skills(model):
-    lines = for_one_person(
-        model, cddgen.suggest(model, given=["Figmaa", "yoga"], top=2)
-    ).splitlines()
+    lines = shown(model, ["Figmaa", "yoga"], top=2)
     assert lines[:3] == ["Read Figmaa as figma.", "Not recognized: yoga.", "Likeliest label:"]
     assert lines[3].endswith("%  designer")
     assert {line.split("%  ")[1] for line in lines[7:]} == {"prototyping", "user research"}
@@ -61,4 +74,19 @@ def test_what_cannot_be_read_of_a_list_is_listed(model):
 
 
 def test_a_numbered_label_is_not_guessed():
-    assert TitleReader(["grade 1", "grade 2"], {}, None).read(["grade 7"]) == {"grade 7": None}
+    reader = TitleReader(["grade 1", "grade 2"], {}, None, **RULES)
+    assert reader.read(["grade 7"]) == {"grade 7": None}
+
+
+def test_a_list_with_semicolons_is_one_reading(model):
+    assert shown(model, ["Python; SQL"], top=1)[0] == "Read Python; SQL as python, sql."
+    assert cddgen.suggest(model, given=["Python; SQL"]).read_as[0] == '"Python; SQL=python, sql"'
+
+
+def test_an_item_may_hold_a_semicolon():
+    model = coins([["a;b", "c", "d"], ["a;b", "c"], ["a;b"], ["a;b"]] * 50)
+    lines = [line.split("%  ") for line in shown(model, ["d"], top=2)[1:]]
+    assert [name for _, name in lines] == ["a;b", "c"]
+    assert [float(share) for share, _ in lines] == pytest.approx([100, 50], abs=3)
+    cell = cddgen.suggest(model, given=["d"]).suggested_items[0]
+    assert next(csv.reader([cell], delimiter=";")) == ["a;b", "c"]

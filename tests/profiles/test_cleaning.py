@@ -6,6 +6,8 @@ import pytest
 import cddgen
 from cddgen import UserError
 from cddgen.profiles.extraction import Extractor
+from cddgen.profiles.lexicon import Lexicon
+from cddgen.profiles.settings import ReadingSettings
 from experiments.made_up import jobs as made_up_jobs
 from experiments.made_up import skills as made_up
 from tests.helpers import item_sets
@@ -51,7 +53,8 @@ def test_a_skills_field(cell, expected):
 )
 def test_ordinary_words_are_not_skills(sentence, expected):
     names = ["go", "r", "excel", "java", "sql", "sql server", "c", "c++"]
-    assert Extractor(dict(zip(names, names, strict=True))).find(sentence) == expected
+    extractor = Extractor({name: name for name in names}, Lexicon(), ReadingSettings())
+    assert extractor.find(sentence) == expected
 
 
 def test_made_up_profiles_come_back_as_they_were_made(title_model):
@@ -140,3 +143,22 @@ def test_the_papers_rule_drops_rows_and_says_so():
         "dropped: no skills": 1,
         "parsed as a list": 1,
     }
+
+
+def test_several_titles_and_skills(cli, tmp_path):
+    (tmp_path / "a.csv").write_text("a,b,x,y\nNurse,Cook,triage,cpr\n,Baker,,icing\n")
+    flags = ["--title", "a", "--title", "b", "--skills", "x", "--skills", "y"]
+    cli("profiles", "clean", tmp_path / "a.csv", *flags, "--out", tmp_path / "b.csv")
+    table = pd.read_csv(tmp_path / "b.csv")
+    assert table.profession.tolist() == ["Nurse", "Baker"]
+    assert table.skills.tolist() == ["triage;cpr", "icing"]
+
+
+def test_settings_and_word_lists_change_the_rules(tmp_path):
+    cell = ["jquerry, siehe unten"]
+    assert cleaned(cell).table.skills[0] == "jquery;siehe unten"
+    assert cleaned(cell, settings={"typo_ratio": "31"}).table.skills[0] == "jquerry;siehe unten"
+    (tmp_path / "skill_filler.extra.txt").write_text("siehe *")
+    assert cleaned(cell, word_lists=tmp_path).table.skills[0] == "jquery"
+    with pytest.raises(UserError, match="Unknown config field 'typo_ratio'"):
+        cleaned(cell, preset="paper", settings={"typo_ratio": 5})
