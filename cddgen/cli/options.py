@@ -86,13 +86,6 @@ def add_encoding(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--encoding", help="if not UTF-8, UTF-16 or Windows-1252")
 
 
-def add_aids(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add("--titles", metavar="MODEL", help="a model of titles, to turn them into professions")
-    add("--words", metavar="MODEL", help="a model of words, to tell typos from other words")
-    add("--mapping", metavar="FILE", help="merges from `profiles clean`, edited or not; they win")
-
-
 def add_training(parser: argparse.ArgumentParser, presets: str) -> None:
     add = parser.add_argument
     add("--out", metavar="MODEL", required=True, help="the folder to save the model in")

@@ -1,9 +1,8 @@
-"""`fit`, `sample`, `evaluate` and `suggest`. Each imports what it needs only when it runs."""
+"""`fit`, `sample` and `evaluate`. Each imports what it needs only when it runs."""
 
 import argparse
 import functools
 import json
-import sys
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +11,6 @@ from cddgen.cli.options import (
     A_MODEL,
     AN_INPUT,
     Commands,
-    add_aids,
     add_encoding,
     add_training,
     assignment,
@@ -45,31 +43,11 @@ def evaluate(**options: Any) -> None:
     print(json.dumps(cddgen.evaluate(**options), indent=1))
 
 
-def suggest(
-    model: Path, out: Path | None, labels: list[tuple[str, str]], overwrite: bool, **options: Any
-) -> None:
-    from cddgen.files.table_writer import write_tables
-    from cddgen.training.store import require_writable
-
-    loaded = cddgen.load(model)
-    require_writable(
-        out, [options["queries"], options["mapping"]], loaded.source_digests, overwrite
-    )
-    advice = cddgen.suggest(loaded, labels=wanted(labels), progress=True, **options)
-    if out is None and options["queries"] is None and sys.stdout.isatty():
-        from cddgen.advice.terminal import for_one_person
-
-        print(for_one_person(loaded, advice))
-    else:
-        write_tables([advice], out)
-
-
 def add_commands(commands: Commands) -> None:
     add = functools.partial(command, commands)
     add_fit(add(fit, "Learn a generator from a file of sets.", A_MODEL))
     add_sample(add(sample, "Write synthetic rows in the layout that fit read.", AN_INPUT))
     add_evaluate(add(evaluate, "Score synthetic rows against real unseen ones.", AN_INPUT))
-    add_suggest(add(suggest, "Suggest labels for a set, and the items it lacks.", AN_INPUT))
 
 
 def add_reading(parser: argparse.ArgumentParser) -> None:
@@ -117,13 +95,3 @@ def add_evaluate(parser: argparse.ArgumentParser) -> None:
     add("--seed", metavar="N", type=int, default=0)
     add("--min-count", metavar="N", type=int, help="leave out rarer items; the model's, or 5")
     add_reading(parser)
-
-
-def add_suggest(parser: argparse.ArgumentParser) -> None:
-    add_conditions(parser)
-    add = parser.add_argument
-    add("queries", metavar="QUERIES", nargs="?", help="sets in the training file's layout")
-    add("--top", metavar="K", type=int, default=10, help="how many items to suggest")
-    add("--method", choices=("direct", "generated"), help="'generated' is the paper's")
-    add_aids(parser)
-    add_encoding(parser)

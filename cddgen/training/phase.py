@@ -2,11 +2,12 @@
 
 import dataclasses
 from collections.abc import Callable
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol, runtime_checkable
 
 from jaxtyping import Array, Bool, Float, Int, PRNGKeyArray, PyTree
 
 
+@runtime_checkable
 class Report(Protocol):
     """A named tuple of scalars, for the progress bar and TensorBoard. None is left out."""
 

@@ -2,7 +2,7 @@
 
 import dataclasses
 from collections.abc import Callable, Sequence
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, runtime_checkable
 
 import numpy as np
 from jaxtyping import Float, Int, PyTree
@@ -39,12 +39,14 @@ class Probabilities(NamedTuple):
     labels: list[Float[np.ndarray, "queries _"]]
 
 
+@runtime_checkable
 class Sampler(Protocol):
     def draw(self, request: Request, block: int, count: int) -> Rows:
         """The first `count` rows of a block."""
         ...
 
 
+@runtime_checkable
 class Adviser(Protocol):
     def probabilities(self, queries: Rows) -> Probabilities: ...
 
