@@ -1,8 +1,9 @@
-"""The poster's application beside its peers, and what each part of the default adds.
+"""Ha et al.'s title normalization beside its peers, and what each part of the default adds.
 
     python -m experiments.job_titles --config.postings=POSTINGS.csv \
         --config.taxonomies=ONET,ESCO.csv --config.labelled=SOC_TITLES.csv,ESCO_TITLES.csv
 
+The preset `paper` runs only the methods that the paper compares.
 With no files it runs on a made-up taxonomy. `half` is "report", or "tuning" for choosing settings.
 """
 
@@ -14,30 +15,31 @@ from cddgen.titles import presets
 from configs.common import Add, method, with_preset
 
 # Each takes one more part away from the default.
-LADDER: dict[str, dict[str, Any]] = {
+ABLATIONS: dict[str, dict[str, Any]] = {
     "no_word_vectors": {"word_vectors": False},
     "no_postings": {"postings_weight": 0.0},
     "no_tasks": {"task_repeats": 0},
     "no_descriptions": {"description_repeats": 0},
 }
+SHORT = {"epochs": 1, "mimic_epochs": 1, "dimensions": 16, "hidden": 8}
 PRESETS: dict[str, dict[str, Any]] = {
     "full": {},
+    "paper": {"methods": ("fasttext", *presets.MIMICKING_PRESETS)},
     "smoke": {
-        "methods": ("tfidf", "mimick", "default"),
-        "mimick": {"epochs": 1, "mimic_epochs": 1},
+        "methods": ("tfidf", "mimick", "mimick_im", "default"),
+        "mimick": SHORT,
+        "mimick_im": SHORT | {"rounds": 2},
         "default.dimensions": 32,
     },
 }
 
 
 def get_config(preset: str = "full") -> ConfigDict:
-    methods, so_far = (
-        {name: method(name, presets.PRESETS) for name in presets.NAMED},
-        dict[str, Any](),
-    )
-    for name, change in LADDER.items():
-        so_far |= change
-        methods[name] = method("default", presets.PRESETS, **so_far)
+    methods = {name: method(name, presets.PRESETS) for name in presets.NAMED}
+    removed: dict[str, Any] = {}
+    for name, change in ABLATIONS.items():
+        removed |= change
+        methods[name] = method("default", presets.PRESETS, **removed)
     fields = {
         "experiment": "job_titles",
         "seed": 0,

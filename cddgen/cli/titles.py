@@ -44,10 +44,13 @@ def add_commands(parent: shared.Commands) -> None:
 
     parser = shared.command(commands, train, "Learn a taxonomy.", shared.A_MODEL)
     add = parser.add_argument
-    add("--taxonomy", required=True, help="O*NET's folder or zip, 'onet', ESCO's CSV or a table")
+    add("--taxonomy", required=True, help="O*NET's or ESCO's folder or zip, 'onet', or a table")
+    for role in ("code", "title", "description", "group"):
+        add(f"--{role}-column", metavar="COL", help=f"the table's column of {role}s")
     add("--postings", metavar="FILE", help="a table of title and description")
     add("--corrections", metavar="FILE", help="a table of title and code")
     add("--words", metavar="MODEL", help="a model of words to draw on")
+    add("--word-lists", metavar="FOLDER", help="your own abbreviations, filler and ranks")
     shared.add_training(parser, "default, mimick, mimick_im, gwr or gwr_im")
     shared.add_encoding(parser)
 

@@ -1,74 +1,96 @@
-"""From a ranking to output columns: corrections, broader groups and empty titles."""
+"""From a ranking to output columns: corrections and broader groups."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
+from jaxtyping import Int
+from ml_collections import ConfigDict
 
 from cddgen.text.tokens import spelling
-from cddgen.titles.groups import groups_at
-from cddgen.titles.ranking import SHORTLIST, Ranker, Ranking
-from cddgen.titles.taxonomy import Occupations
+from cddgen.titles.ranking import NO_CODE, Ranker, Ranking
+from cddgen.titles.taxonomy.groups import groups_at
+from cddgen.titles.taxonomy.taxonomy import Occupations
+from cddgen.top_k import top_k
 
-NONE = -1
 RANKED_CELLS = 2**18  # Titles times depth, at once.
-GROUP_DEPTH = 64  # A group's confidence is the sum over its members among this many occupations.
+CONFIDENCE_DECIMALS = 4
 
 
-def rolled_up(ranking: Ranking, groups: np.ndarray) -> Ranking:
-    """A group stands at its likeliest member. The other members become NONE, at the end."""
-    own = groups[ranking.places]
-    keys = own + np.arange(len(own))[:, None] * (groups.max() + 1)
-    _, firsts, members = np.unique(keys.ravel(), return_index=True, return_inverse=True)
-    totals = np.full(own.size, -1.0)
-    totals[firsts] = np.bincount(members, ranking.confidences.ravel()).clip(max=1)
-    order = np.argsort(-totals.reshape(own.shape), axis=1, kind="stable")
-    totals = np.take_along_axis(totals.reshape(own.shape), order, axis=1)
-    return Ranking(np.where(totals < 0, NONE, np.take_along_axis(ranking.places, order, 1)), totals)
+def apply_corrections(
+    ranking: Ranking, titles: Sequence[str], corrections: Mapping[str, int]
+) -> None:
+    """Puts a corrected title's occupation first, with all of the confidence."""
+    for title, indices, confidences in zip(titles, *ranking, strict=True):
+        correct = corrections.get(spelling(title))
+        if correct is not None:
+            others = indices[indices != correct][: len(indices) - 1]
+            indices[:] = NO_CODE
+            indices[: 1 + len(others)] = [correct, *others]
+            confidences[:] = 0
+            confidences[0] = 1
+
+
+def rolled_up(ranking: Ranking, group_of: Int[np.ndarray, " occupations"]) -> Ranking:
+    """Ranks groups by their members' summed confidence. A group's likeliest member stands for it.
+
+    The other members become NO_CODE, at the end.
+    """
+    titles, depth = ranking.indices.shape
+    no_group = group_of.max() + 1
+    groups = np.where(ranking.indices == NO_CODE, no_group, group_of[ranking.indices])
+    # One key for each pair of a title and a group.
+    keys = groups + np.arange(titles)[:, None] * (no_group + 1)
+    _, firsts, key_numbers = np.unique(keys.ravel(), return_index=True, return_inverse=True)
+    totals = np.full(keys.size, -np.inf)
+    totals[firsts] = np.bincount(key_numbers, ranking.confidences.ravel()).clip(max=1)
+    order, totals = top_k(totals.reshape(titles, depth), depth)
+    members = np.take_along_axis(ranking.indices, order, axis=1)
+    return Ranking(np.where(totals < 0, NO_CODE, members), totals.clip(min=0))
 
 
 class Coder:
+    """One request: the best `top` codes at a `level`, with `corrections` by a title's spelling."""
+
     def __init__(
         self,
+        config: ConfigDict,
         ranker: Ranker,
         occupations: Occupations,
+        *,
         top: int,
         level: str | None,
-        corrections: dict[str, str],
+        corrections: Mapping[str, str],
     ) -> None:
-        self.ranker, self.level = ranker, level
         codes = groups_at(occupations, level) if level else occupations.codes
-        self.groups = np.unique(codes, return_inverse=True)[1]
+        index_of = occupations.indices()
+        self.ranker = ranker
+        self.corrections = {title: index_of[code] for title, code in corrections.items()}
+        self.group_of = np.unique(codes, return_inverse=True)[1] if level else None
         self.top = min(top, len(set(codes)))
-        self.depth = min(max(self.top, GROUP_DEPTH if level else 1), len(codes))
-        self.most_titles = max(RANKED_CELLS // max(self.depth, SHORTLIST), 1)
-        places = {code: place for place, code in enumerate(occupations.codes)}
-        self.fixed = {title: places[code] for title, code in corrections.items()}
-        self.codes, self.names = (pd.array([*own, ""], str) for own in (codes, occupations.names))
+        self.depth = max(self.top, config.group_depth) if level else self.top
+        self.batch_rows = max(RANKED_CELLS // max(self.depth, config.shortlist), 1)
+        # NO_CODE is -1, and so picks the empty text at the end.
+        self.codes = pd.array([*codes, ""], str)
+        self.names = pd.array([*occupations.names, ""], str)
 
     def ranking(self, titles: Sequence[str]) -> Ranking:
-        places = np.full((len(titles), self.depth), NONE)
-        confidences = np.zeros(places.shape)
-        spellings = list(map(spelling, titles))
-        if asked := [n for n, words in enumerate(spellings) if words]:
-            ranking = self.ranker.rank([titles[n] for n in asked], self.depth)
-            for row, n in enumerate(asked if self.fixed else ()):
-                if (place := self.fixed.get(spellings[n])) is not None:
-                    others = ranking.places[row][ranking.places[row] != place]
-                    ranking.places[row] = [place, *others[: self.depth - 1]]
-                    ranking.confidences[row] = np.arange(self.depth) == 0
-            places[asked], confidences[asked] = (
-                rolled_up(ranking, self.groups) if self.level else ranking
-            )
-        return Ranking(places, np.where(places == NONE, np.nan, confidences.round(4)))
+        if not titles:
+            return Ranking(np.empty((0, self.depth), int), np.empty((0, self.depth)))
+        ranking = self.ranker.rank(titles, self.depth)
+        if self.corrections:
+            apply_corrections(ranking, titles, self.corrections)
+        return ranking if self.group_of is None else rolled_up(ranking, self.group_of)
 
     def columns(self, titles: Sequence[str]) -> pd.DataFrame:
         """Each distinct title is ranked once."""
-        which, distinct = pd.factorize(np.array(titles, object))
-        ranking, columns = self.ranking(distinct.tolist()), {}
+        rows, distinct = pd.factorize(np.array(titles, object))
+        ranking = self.ranking(distinct.tolist())
+        columns = {}
         for rank in range(self.top):
-            places = ranking.places[which, rank]
-            columns[f"code_{rank + 1}"] = self.codes[places]
-            columns[f"occupation_{rank + 1}"] = self.names[places]
-            columns[f"confidence_{rank + 1}"] = ranking.confidences[which, rank]
+            indices = ranking.indices[rows, rank]
+            confidences = ranking.confidences[rows, rank].round(CONFIDENCE_DECIMALS)
+            columns[f"code_{rank + 1}"] = self.codes[indices]
+            columns[f"occupation_{rank + 1}"] = self.names[indices]
+            columns[f"confidence_{rank + 1}"] = np.where(indices == NO_CODE, np.nan, confidences)
         return pd.DataFrame(columns)

@@ -4,7 +4,8 @@ from cddgen.errors import UserError
 from cddgen.files.cells import tidy
 from cddgen.files.passthrough import Table, texts, whole_table
 from cddgen.text.tokens import spelling
-from cddgen.titles.taxonomy import Occupations
+from cddgen.titles.taxonomy.soc import soc_code
+from cddgen.titles.taxonomy.taxonomy import Occupations
 
 
 def read_corrections(
@@ -13,19 +14,18 @@ def read_corrections(
     """The code of each title, by its spelling: letter case and punctuation do not count."""
     if source is None:
         return {}
-    table, known = (
-        whole_table(source, ["title", "code"], encoding, may_be_empty=True),
-        set(occupations.codes),
-    )
+    table = whole_table(source, ["title", "code"], encoding, may_be_empty=True)
+    known = set(occupations.codes)
     corrections: dict[str, str] = {}
     for title, cell in zip(texts(table, "title"), texts(table, "code"), strict=True):
-        code = tidy(cell)
-        if occupations.scheme == "soc" and code not in known:
-            code += ".00"
+        words, code = spelling(title), tidy(cell)
+        if code not in known and occupations.scheme == "soc" and (soc := soc_code(code)):
+            code = soc.onet
         if code not in known:
             raise UserError(f"{title!r} is corrected to {cell!r}, which the taxonomy lacks.")
-        if not spelling(title):
+        if not words:
             raise UserError(f"The correction to {cell!r} has no title.")
-        if (earlier := corrections.setdefault(spelling(title), code)) != code:
+        earlier = corrections.setdefault(words, code)
+        if earlier != code:
             raise UserError(f"{title!r} is corrected to both {earlier!r} and {code!r}.")
     return corrections

@@ -13,11 +13,15 @@ from cddgen.errors import UserError
 from cddgen.files.atomic import StrPath
 from cddgen.files.passthrough import Table, is_path, table_parts, texts, with_columns
 from cddgen.progress import progress_bar
+from cddgen.text.word_lists import WordLists
+from cddgen.titles.classifier.ranker import ClassifierRanker
 from cddgen.titles.coding import Coder
 from cddgen.titles.corrections import read_corrections
+from cddgen.titles.mimicking.ranker import NearestCategoryRanker, character_network
+from cddgen.titles.parsing import TitleParser, title_lists
 from cddgen.titles.presets import PRESETS
-from cddgen.titles.ranking import Classifying, Ranker
-from cddgen.titles.taxonomy import Occupations
+from cddgen.titles.ranking import Ranker
+from cddgen.titles.taxonomy.taxonomy import Occupations
 from cddgen.training import store
 
 KIND = "titles"
@@ -31,15 +35,18 @@ class Model:
     Attributes:
         config: The resolved settings.
         occupations: The taxonomy's codes, names, groups and credit.
-        strings: The terms and pairings that the default has a vector for.
+        arrays: What the method ranks with.
+        strings: The terms and bigrams that the classifier has a vector for.
+        word_lists: Those by which the classifier parses a title.
         corrections: The code of each corrected title.
         source_digests: Of the training files, so that no output replaces one.
     """
 
     config: ConfigDict = dataclasses.field(repr=False)
     occupations: Occupations = dataclasses.field(repr=False)
-    strings: list[str] = dataclasses.field(repr=False)
     arrays: dict = dataclasses.field(repr=False)
+    strings: list[str] = dataclasses.field(default_factory=list, repr=False)
+    word_lists: WordLists = dataclasses.field(default_factory=lambda: WordLists({}), repr=False)
     corrections: dict[str, str] = dataclasses.field(default_factory=dict, repr=False)
     source_digests: Sequence[str] = ()
 
@@ -50,6 +57,7 @@ class Model:
             "source_digests": self.source_digests,
             "occupations": vars(self.occupations),
             "corrections": self.corrections,
+            "word_lists": self.word_lists.lines,
             "strings": self.strings,
         }
         store.save(Path(path), KIND, description, self.arrays, overwrite=overwrite)
@@ -57,10 +65,10 @@ class Model:
     @functools.cached_property
     def ranker(self) -> Ranker:
         if self.config.method == "classifier":
-            return Classifying(self.config, self.strings, self.arrays)
-        from cddgen.titles.nearest_category import Nearest
-
-        return Nearest(self.config, self.arrays)
+            parser = TitleParser(self.word_lists)
+            return ClassifierRanker(self.config, parser, self.strings, self.arrays)
+        network = character_network(self.config, self.arrays["guesser"])
+        return NearestCategoryRanker(self.config, network, self.arrays["categories"])
 
     def normalize(
         self,
@@ -110,12 +118,14 @@ class Model:
         """The rows of `normalize`, a batch at a time. A CSV file takes constant memory."""
         if top < 1:
             raise UserError(f"Ask for one code or more, not {top}.")
-        fixed = self.corrections | read_corrections(corrections, self.occupations, encoding)
-        coder = Coder(self.ranker, self.occupations, top, level, fixed)
+        corrected = self.corrections | read_corrections(corrections, self.occupations, encoding)
+        coder = Coder(
+            self.config, self.ranker, self.occupations, top=top, level=level, corrections=corrected
+        )
         with progress_bar(unit=" rows", unit_scale=True, delay=2, shown=progress) as bar:
             for part in table_parts(as_table(data, column), [column], encoding):
-                for first in range(0, max(len(part), 1), coder.most_titles):
-                    rows = part.iloc[first : first + coder.most_titles]
+                for first in range(0, max(len(part), 1), coder.batch_rows):
+                    rows = part.iloc[first : first + coder.batch_rows]
                     yield with_columns(rows, coder.columns(texts(rows, column)))
                     bar.update(len(rows))
 
@@ -127,14 +137,21 @@ def as_table(data: Any, column: str) -> Table:
     return titles.to_frame(column)
 
 
+def lists_of_version_1() -> WordLists:
+    """Version 1 stored no word lists. Its own were those that are shipped, as a test checks."""
+    return title_lists()
+
+
 def load(path: StrPath) -> Model:
     """Reads a saved model of titles."""
     with store.opened(Path(path), KIND) as (about, arrays):
+        version = about["format_version"]
         return Model(
-            config=PRESETS.migrated(about["config"], about["format_version"]),
+            config=PRESETS.migrated(about["config"], version),
             occupations=Occupations(**about["occupations"]),
-            strings=about["strings"],
             arrays=arrays,
+            strings=about["strings"],
+            word_lists=lists_of_version_1() if version == 1 else WordLists(about["word_lists"]),
             corrections=about["corrections"],
             source_digests=about["source_digests"],
         )

@@ -3,38 +3,44 @@
 from typing import Any
 
 from cddgen.settings import Presets
-from cddgen.words import presets as word_presets
+from cddgen.words.presets import PRESETS as WORD_PRESETS
 
-DEFAULT = {
-    "method": "classifier",
-    "seed": 0,
+FEATURES = {
     "dimensions": 256,
     "ngram_lengths": (3, 4, 5),
+    "max_ngrams": 200_000,
+    "min_bigram_count": 2,
     "word_gain": 2.0,
-    "batch_size": 256,
-    "epochs": 8,
-    "learning_rate": 0.1,
-    "sharpness": 16.0,
+    "aside_weight": 0.8,
+    "corrected_lengths": (5, 30),
+    "shortest_split_term": 3,
+}
+EXAMPLES = {
+    "main_repeats": 5,
+    "common_repeats": 2,
+    "other_repeats": 1,
+    "correction_repeats": 10,
+    "description_repeats": 2,
+    "task_repeats": 1,
+    "sentence_terms": 5,
     "dropout": 0.5,
     "hidden_share": 0.1,
     "noise_share": 0.3,
     "typo_share": 0.05,
-    "main_repeats": 5,
-    "common_repeats": 2,
-    "description_repeats": 2,
-    "task_repeats": 1,
-    "word_vectors": True,
-    "aside_weight": 0.8,
-    "main_weight": 0.15,
-    "nearest_weight": 0.2,
-    "size_weight": 0.023,
-    "postings_weight": 0.033,
-    "temperature": 0.09,
-    "no_match_score": 0.5,
-    "most_confidence": 0.95,
-    "crowding": 0.4,
+    "typo_variants": 3,
 }
-# The word model that the default trains on postings.
+OPTIMIZER = {
+    "batch_size": 256,
+    "epochs": 8,
+    "min_steps": 300,
+    "chunk_steps": 50,
+    "learning_rate": 0.1,
+    "dense_rate_share": 0.1,
+    "sharpness": 16.0,
+    "table_scale": 0.02,
+    "class_scale": 0.1,
+}
+# Changes to the default of `words train`, for the word vectors that postings teach.
 POSTINGS_WORDS = {
     "dimensions": 96,
     "window": 5,
@@ -43,11 +49,60 @@ POSTINGS_WORDS = {
     "epochs": 5,
     "learning_rate": 0.05,
 }
-
-NAMED: dict[str, dict[str, Any]] = {"default": DEFAULT} | {
-    name: word_presets.NAMED[name] for name in ("mimick", "mimick_im", "gwr", "gwr_im")
+WORD_VECTORS = {
+    "word_vectors": True,
+    "vector_words": 30_000,
+    "vector_min_characters": 1_000_000,
+    **{f"vector_{name}": value for name, value in POSTINGS_WORDS.items()},
 }
-POSITIVE = (*word_presets.POSITIVE, "batch_size", "sharpness", "main_repeats", "temperature")
+SCORES = {
+    "main_weight": 0.15,
+    "nearest_weight": 0.2,
+    "size_weight": 0.023,
+    "postings_weight": 0.033,
+    "prior_titles": 50_000,
+    "prior_depth": 5,
+}
+CONFIDENCE = {
+    "temperature": 0.09,
+    "no_match_score": 0.5,
+    "min_known_share": 0.1,
+    "most_confidence": 0.95,
+    "uncrowded_occupations": 1000,
+    "crowding": 0.4,
+}
+DEPTHS = {"shortlist": 16, "group_depth": 64}
+DEFAULT = {
+    "method": "classifier",
+    "seed": 0,
+    **(FEATURES | EXAMPLES | OPTIMIZER | WORD_VECTORS | SCORES | CONFIDENCE | DEPTHS),
+}
+
+# The paper's presets are those of `words train`, with these fields added.
+NEAREST_CATEGORY = {"title_copies": 1, "relative_temperature": 0.1, **DEPTHS}
+MIMICKING_PRESETS = ("mimick", "mimick_im", "gwr", "gwr_im")
+
+NAMED: dict[str, dict[str, Any]] = {
+    "default": DEFAULT,
+    **{name: WORD_PRESETS.fields(name) | NEAREST_CATEGORY for name in MIMICKING_PRESETS},
+}
 PRESETS = Presets(
-    NAMED, POSITIVE, ("subsample", "dropout", "hidden_share", "noise_share", "typo_share")
+    NAMED,
+    positive=(
+        *WORD_PRESETS.positive,
+        *("dimensions", "ngram_lengths", "max_ngrams", "corrected_lengths", "shortest_split_term"),
+        *("main_repeats", "sentence_terms", "typo_variants"),
+        *("batch_size", "epochs", "chunk_steps", "learning_rate", "sharpness"),
+        *(f"vector_{name}" for name in POSTINGS_WORDS),
+        *("prior_titles", "prior_depth", "temperature", "uncrowded_occupations"),
+        *NEAREST_CATEGORY,
+    ),
+    fractions=(
+        *WORD_PRESETS.fractions,
+        *("dropout", "hidden_share", "noise_share", "typo_share", "min_known_share"),
+    ),
+    earlier={
+        version: {name: changed[name] for name in MIMICKING_PRESETS if name in changed}
+        for version, changed in WORD_PRESETS.earlier.items()
+    },
 )

@@ -1,6 +1,7 @@
 """Titles a second beside MiniLM, a million rows' memory, and the delay of one title."""
 
 import argparse
+import itertools
 import json
 import subprocess
 import sys
@@ -20,6 +21,36 @@ from experiments.support import title_peers
 ROWS = 1_000_000
 
 
+def distinct_titles(path: Path) -> list[str]:
+    one_line_each = (
+        " ".join(text.split()) for text in texts(whole_table(path, ["title"]), "title")
+    )
+    return [title for title in dict.fromkeys(one_line_each) if title]
+
+
+def titles_a_second(model: Path, titles: list[str], peer_python: str) -> dict[str, int]:
+    """Neither side's time includes loading its model."""
+    loaded = cddgen.titles.load(model)
+    start = time.perf_counter()
+    loaded.normalize(titles)
+    seconds = time.perf_counter() - start
+    lines = model.with_name("titles.txt")
+    lines.write_text("\n".join(titles), encoding="utf-8")
+    peer_seconds = float(subprocess.check_output([peer_python, title_peers.__file__, lines]))
+    return {
+        "titles": len(titles),
+        "cddgen": round(len(titles) / seconds),
+        "minilm": round(len(titles) / peer_seconds),
+    }
+
+
+def write_many_rows(titles: list[str], path: Path) -> None:
+    """Typos keep nearly every row distinct within its batch."""
+    repeated = list(itertools.islice(itertools.cycle(titles), ROWS))
+    typed = mistyped(repeated, 1.0, np.random.default_rng(0))
+    write_tables([pd.DataFrame({"id": range(ROWS), "title": typed})], path)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
@@ -28,34 +59,18 @@ def main() -> None:
     add("--workdir", type=Path, default=Path("runs/benchmarks"))
     add("--peer-python", default=sys.executable, help="has sentence-transformers")
     flags = parser.parse_args()
-    folder, found = flags.workdir / "titles", dict[str, object]()
-    model, out = folder / flags.taxonomy.stem, folder / "out.csv"
-    train = ["titles", "train", "--taxonomy", flags.taxonomy, "--out", model, "--overwrite"]
-    found["train"] = vars(measure(*CDDGEN, *train))
+    folder, titles = flags.workdir / "titles", distinct_titles(flags.titles)
+    model, many = folder / flags.taxonomy.stem, folder / "many.csv"
+    write_many_rows(titles, many)
+    train = [*CDDGEN, "titles", "train", "--taxonomy", flags.taxonomy, "--out", model]
     normalize = [*CDDGEN, "titles", "normalize", model]
-    found["one title"] = vars(measure(*normalize, "--title", "Sr. Accountant"))
-
-    titles = [
-        " ".join(text.split()) for text in texts(whole_table(flags.titles, ["title"]), "title")
-    ]
-    titles = list(filter(None, dict.fromkeys(titles)))
-    loaded, start = cddgen.titles.load(model), time.perf_counter()
-    loaded.normalize(titles)
-    ours = len(titles) / (time.perf_counter() - start)
-    (folder / "titles.txt").write_text("\n".join(titles), encoding="utf-8")
-    peer = [flags.peer_python, title_peers.__file__, folder / "titles.txt"]
-    theirs = len(titles) / float(subprocess.check_output(peer))
-    found["titles a second"] = {
-        "titles": len(titles),
-        "cddgen": round(ours),
-        "minilm": round(theirs),
+    results = {
+        "train": vars(measure(*train, "--overwrite")),
+        "one title": vars(measure(*normalize, "--title", "Sr. Accountant")),
+        "titles a second": titles_a_second(model, titles, flags.peer_python),
+        "a million rows": vars(measure(*normalize, many, "--out", folder / "out.csv")),
     }
-
-    # Typos keep nearly every row distinct within its batch.
-    many = mistyped(np.resize(np.array(titles, object), ROWS).tolist(), 1, np.random.default_rng(0))
-    write_tables([pd.DataFrame({"id": range(ROWS), "title": many})], folder / "many.csv")
-    found["a million rows"] = vars(measure(*normalize, folder / "many.csv", "--out", out))
-    print(json.dumps(found))
+    print(json.dumps(results))
 
 
 if __name__ == "__main__":

@@ -29,15 +29,11 @@ def skills_of(profession: str) -> str:
 
 
 def taxonomy() -> pd.DataFrame:
-    rows = [
-        (code_of(main), name, "data" if "data" in main else "product", text)
-        for main, others in NAMES.items()
-        for name, text in zip(
-            [main, *others.split(";")[:-1]],
-            [f"Works with {skills_of(main)}.", "", "", ""],
-            strict=True,
-        )
-    ]
+    rows = []
+    for main, others in NAMES.items():
+        code, group = code_of(main), "data" if "data" in main else "product"
+        rows.append((code, main, group, f"Works with {skills_of(main)}."))
+        rows += [(code, name, group, "") for name in others.split(";")[:-1]]
     return pd.DataFrame(rows, columns=["code", "title", "group", "description"])
 
 
@@ -56,8 +52,13 @@ def postings(count: int, seed: int = 0) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["title", "description", "code"])
 
 
+def in_prose(names: list[str]) -> str:
+    *others, last = names
+    return f"{', '.join(others)} and {last}" if others else last
+
+
 def raw_profiles(count: int, seed: int = 0) -> pd.DataFrame:
-    """Skills come as lists with slips in them, as sentences, as filler, or not at all."""
+    """Skills come as lists with typos in them, as sentences, as filler, or not at all."""
     rng, rows = np.random.default_rng(seed), []
     for label, items in made_up.profiles(count, seed).itertuples(index=False):
         skills, style = rng.permutation(items.split(";")).tolist(), rng.random()
@@ -65,7 +66,7 @@ def raw_profiles(count: int, seed: int = 0) -> pd.DataFrame:
             name.title() if rng.random() < 0.5 else name for name in mistyped(skills, 0.02, rng)
         ]
         listed, about = rng.choice([", ", "; ", " | "]).join(typed), ""
-        sentence = rng.choice(SENTENCES).format(" and ".join(", ".join(skills).rsplit(", ", 1)))
+        sentence = rng.choice(SENTENCES).format(in_prose(skills))
         if style < 0.1:
             listed = sentence
         elif style < 0.2:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 from jaxtyping import Bool, Float
 
-from cddgen.titles.ranking import Ranking
+from cddgen.titles.ranking import NO_CODE, Ranking
 
 SOC = re.compile(r"\d\d-\d{4}")
 CALIBRATION_BINS = 10
@@ -21,27 +21,30 @@ def in_tuning_half(titles: Sequence[str]) -> Bool[np.ndarray, " titles"]:
 
 def true_ranks(
     ranking: Ranking, codes: Sequence[str], truth: Sequence[str]
-) -> Float[np.ndarray, " n"]:
+) -> Float[np.ndarray, " titles"]:
     """From 1, or infinite. Against six digits of SOC, O*NET's finer codes count as one."""
     ranks = []
-    for places, right in zip(ranking.places.tolist(), truth, strict=True):
-        digits = len(right) if SOC.fullmatch(right) else None
-        ranked = list(dict.fromkeys(codes[place][:digits] for place in places))
+    for indices, right in zip(ranking.indices.tolist(), truth, strict=True):
+        ranked = [codes[index] for index in indices if index != NO_CODE]
+        if SOC.fullmatch(right):
+            ranked = list(dict.fromkeys(code[: len(right)] for code in ranked))
         ranks.append(ranked.index(right) + 1 if right in ranked else np.inf)
-    return np.array(ranks)
+    return np.array(ranks, float)
 
 
 def summary(
-    ranks: Float[np.ndarray, " n"], confidences: Float[np.ndarray, " n"]
+    ranks: Float[np.ndarray, " titles"], confidences: Float[np.ndarray, " titles"]
 ) -> dict[str, float]:
-    order = np.argsort(-confidences, kind="stable")
-    right, sure = ranks[order] == 1, confidences[order]
-    bins = np.array_split(right - sure, min(CALIBRATION_BINS, len(right)))
+    """The calibration error is the mean gap between accuracy and confidence, over equal bins."""
+    surest_first = np.argsort(-confidences, kind="stable")
+    is_right = ranks[surest_first] == 1
+    gaps = is_right - confidences[surest_first]
+    bins = np.array_split(gaps, min(CALIBRATION_BINS, len(gaps)))
     scores = {
         "mrr": np.mean(1 / ranks),
-        "top1": right.mean(),
+        "top1": is_right.mean(),
         "top5": np.mean(ranks <= 5),
-        "top1_of_confident_half": right[: max(len(right) // 2, 1)].mean(),
+        "top1_of_confident_half": is_right[: max(len(is_right) // 2, 1)].mean(),
         "calibration_error": np.mean([abs(part.mean()) for part in bins]),
     }
     return {name: round(float(value), 4) for name, value in scores.items()}

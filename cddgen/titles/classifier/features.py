@@ -1,0 +1,100 @@
+"""The rows of the classifier's table: one for each known term, bigram and character n-gram."""
+
+import functools
+import itertools
+from collections.abc import Sequence
+from string import ascii_lowercase
+
+import numpy as np
+from jaxtyping import Float
+from ml_collections import ConfigDict
+
+from cddgen.records.sets import Sets
+from cddgen.text.plurals import singular
+from cddgen.text.typos import TypoIndex
+from cddgen.titles.parsing import ParsedTitle
+from cddgen.words.ngrams import Hashes, ngram_ids
+from cddgen.words.tables import row_sums, unit
+
+CACHED_TERMS = 2**17
+
+
+def bigrams(terms: Sequence[str]) -> list[str]:
+    """Each pair of neighbours. The last term, which is usually the head, pairs with nothing."""
+    return [f"{first} {second}" for first, second in itertools.pairwise([*terms, ""])]
+
+
+def concatenated(parts: Sequence[Sets], width: int) -> Sets:
+    """Joins bags of the same rows, keeping repeats."""
+    order = np.argsort(np.concatenate([part.rows for part in parts]), kind="stable")
+    ids = np.concatenate([part.ids for part in parts])[order]
+    return Sets.from_sizes(ids, np.sum([part.sizes for part in parts], axis=0), width)
+
+
+class Features:
+    """`strings` are the terms, commonest first, then the bigrams. The n-grams' rows follow."""
+
+    def __init__(self, config: ConfigDict, strings: list[str], hashes: Hashes) -> None:
+        self.config, self.strings, self.hashes = config, strings, hashes
+        self.rows = {string: row for row, string in enumerate(strings)}
+        self._corrected_term = functools.lru_cache(CACHED_TERMS)(self._correct)
+
+    def __len__(self) -> int:
+        return len(self.strings) + len(self.hashes)
+
+    @functools.cached_property
+    def _typos(self) -> TypoIndex:
+        return TypoIndex(filter(str.isalpha, self.strings))
+
+    def _correct(self, term: str) -> list[str]:
+        """The commonest known term that is one typo away, or two known terms run together."""
+        if term in self.rows or not term.isalpha():
+            return [term]
+        lengths = self.config.corrected_lengths
+        if not min(lengths) <= len(term) <= max(lengths):
+            return [term]
+        for meant, edit in self._typos.one_edit_from(term):
+            if edit.place > 0 and edit.lacking in ascii_lowercase:
+                return [meant]
+        shortest = self.config.shortest_split_term
+        for cut in range(shortest, len(term) - shortest + 1):
+            halves = [singular(term[:cut]), term[cut:]]
+            if all(half in self.rows for half in halves):
+                return halves
+        return [term]
+
+    def spelling_corrected(self, title: ParsedTitle) -> ParsedTitle:
+        def corrected(terms: list[str]) -> list[str]:
+            return [known for term in terms for known in self._corrected_term(term)]
+
+        return ParsedTitle(corrected(title.main), corrected(title.qualifiers))
+
+    def known_share(self, title: ParsedTitle) -> float:
+        """The share of the title's characters that are in known terms."""
+        terms = title.terms
+        known = sum(len(term) for term in terms if term in self.rows)
+        return known / max(sum(map(len, terms)), 1)
+
+    def of_strings(self, bags: Sequence[Sequence[str]]) -> Sets:
+        """The rows of each bag's known strings."""
+        known = [[self.rows[string] for string in bag if string in self.rows] for bag in bags]
+        ids = np.fromiter(itertools.chain.from_iterable(known), np.int32)
+        return Sets.from_sizes(ids, np.fromiter(map(len, known), int), len(self))
+
+    def of_terms(self, terms: Sequence[str]) -> Sets:
+        """Each term's own row, if it has one, and the rows of its character n-grams."""
+        ngrams = ngram_ids(terms, self.config.ngram_lengths, self.hashes)
+        ngram_rows = Sets(ngrams.ids + len(self.strings), ngrams.offsets, len(self))
+        return concatenated([self.of_strings([[term] for term in terms]), ngram_rows], len(self))
+
+    def embed(
+        self, table: dict, titles: Sequence[ParsedTitle], qualifier_weight: float
+    ) -> Float[np.ndarray, "titles dimensions"]:
+        """Unit vectors. Each distinct term is summed once."""
+        parts = [part for title in titles for part in (title.main, title.qualifiers)]
+        bags, distinct_terms = Sets.numbering(parts)
+        term_vectors = row_sums(table, self.of_terms(distinct_terms))
+        part_sums = row_sums({"values": term_vectors}, bags)
+        mains, qualifiers = part_sums[0::2], part_sums[1::2]
+        word_order = row_sums(table, self.of_strings([bigrams(title.main) for title in titles]))
+        return unit(mains + word_order + np.float32(qualifier_weight) * qualifiers)

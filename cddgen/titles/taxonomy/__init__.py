@@ -1,0 +1,1 @@
+"""Taxonomies of occupations: O*NET, ESCO, ISCO and tables of the user's own."""
