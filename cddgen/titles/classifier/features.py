@@ -38,13 +38,14 @@ class Features:
         self.config, self.strings, self.hashes = config, strings, hashes
         self.rows = {string: row for row, string in enumerate(strings)}
         self._corrected_term = functools.lru_cache(CACHED_TERMS)(self._correct)
+        self._typo_index = functools.cache(self._index_terms)
 
     def __len__(self) -> int:
         return len(self.strings) + len(self.hashes)
 
-    @functools.cached_property
-    def _typos(self) -> TypoIndex:
-        return TypoIndex(filter(str.isalpha, self.strings))
+    def _index_terms(self, initial: str) -> TypoIndex:
+        """Another first letter makes another word, so each letter is indexed when first needed."""
+        return TypoIndex(term for term in self.strings if term[:1] == initial and term.isalpha())
 
     def _correct(self, term: str) -> list[str]:
         """The commonest known term that is one typo away, or two known terms run together."""
@@ -53,8 +54,8 @@ class Features:
         lengths = self.config.corrected_lengths
         if not min(lengths) <= len(term) <= max(lengths):
             return [term]
-        for meant, edit in self._typos.one_edit_from(term):
-            if edit.place > 0 and edit.lacking in ascii_lowercase:
+        for meant, edit in self._typo_index(term[0]).one_edit_from(term):
+            if edit.lacking in ascii_lowercase:
                 return [meant]
         shortest = self.config.shortest_split_term
         for cut in range(shortest, len(term) - shortest + 1):
