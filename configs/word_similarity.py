@@ -13,10 +13,12 @@ from cddgen.words import presets
 from configs.common import Add, method, with_preset
 
 SHORT = {"epochs": 1, "mimic_epochs": 1, "dimensions": 16}
+SMALL_LSTM = SHORT | {"hidden": 16}
 PRESETS: dict[str, dict[str, Any]] = {
     "full": {},
-    "smoke": dict.fromkeys(("mimick", "mimick_im", "mimick_control", "default"), SHORT)
-    | {"methods": ("mimick_im", "mimick_control", "default")},
+    "smoke": dict.fromkeys(("mimick", "mimick_im", "mimick_control"), SMALL_LSTM)
+    | {"default": SHORT}
+    | {"methods": ("mimick", "mimick_im", "mimick_control", "default")},
 }
 
 

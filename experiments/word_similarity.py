@@ -1,4 +1,4 @@
-"""The poster's Table 2: correlation with people's ratings, before and after iterating."""
+"""Table 2 of Iterative Mimicking: agreement with people's ratings, before and after iterating."""
 
 import functools
 import logging
@@ -7,42 +7,31 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from matplotlib.figure import Figure
 from ml_collections import ConfigDict
 
 from cddgen.errors import UserError, unknown
 from cddgen.files.atomic import write_text
-from cddgen.training.run import Run
 from cddgen.training.trainer import Trainer
-from cddgen.words import presets, scores
+from cddgen.words import presets
 from cddgen.words.corpus import Corpus, read_corpus
 from cddgen.words.model import Model
-from cddgen.words.training import round_ends, trainer_for
+from cddgen.words.training import trainer_for
 from experiments.made_up import corpus as made_up_text
-from experiments.support import launch
+from experiments.support import launch, word_scores, word_tables
 from experiments.support.fasttext_run import fasttext_in
 from experiments.support.word_peers import is_installed
+from experiments.support.word_rounds import first_round, iterated_twin, round_ends
+from experiments.support.word_scores import Correlations
 
 PRESETS, PEERS = presets.PRESETS, ("fasttext",)
-POSTER_SETS = ("rg65", "simlex999", "wordsim353", "rw", "men")
-POSTER = {
-    "text8": {
-        "fasttext": (0.551, 0.273, 0.621, 0.422, 0.613),
-        "mimick": (0.418, 0.142, 0.439, 0.206, 0.390),
-        "mimick_im": (0.463, 0.238, 0.512, 0.282, 0.474),
-        "gwr": (0.572, 0.270, 0.627, 0.276, 0.624),
-        "gwr_im": (0.643, 0.294, 0.673, 0.317, 0.664),
-    },
-    "twitter": {
-        "fasttext": (0.662, 0.196, 0.415, 0.277, 0.628),
-        "mimick": (0.312, 0.061, 0.204, 0.102, 0.316),
-        "mimick_im": (0.355, 0.092, 0.242, 0.118, 0.385),
-        "gwr": (0.560, 0.202, 0.403, 0.161, 0.578),
-        "gwr_im": (0.683, 0.221, 0.467, 0.189, 0.612),
-    },
-}
+COMPARISONS = (
+    ("mimick_im", "mimick"),
+    ("mimick_im", "mimick_control"),
+    ("gwr_im", "gwr"),
+    ("gwr_im", "gwr_control"),
+    ("default", "fasttext"),
+)
 NEIGHBOURS = 5
-Drawn = dict[str, np.ndarray]
 log = logging.getLogger("cddgen")
 
 
@@ -53,8 +42,8 @@ def corpus_path(config: ConfigDict, workdir: Path) -> Path:
 def store_data(config: ConfigDict, workdir: Path) -> None:
     if bool(config.corpus) != bool(config.pairs):
         raise UserError("Give both --config.corpus and --config.pairs, or neither.")
-    if config.poster_corpus not in POSTER:
-        raise unknown("poster_corpus", config.poster_corpus, POSTER)
+    if config.poster_corpus not in word_tables.PUBLISHED:
+        raise unknown("poster_corpus", config.poster_corpus, word_tables.PUBLISHED)
     if config.corpus:
         launch.keep_copy(Path(config.corpus), corpus_path(config, workdir), workdir)
         launch.keep_copy(Path(config.pairs), workdir / "data" / "pairs", workdir)
@@ -64,101 +53,94 @@ def store_data(config: ConfigDict, workdir: Path) -> None:
         write_text(workdir / "data" / "pairs" / "made_up.tsv", made_up_text.rated_pairs(300))
 
 
-def rated_sets(folder: Path) -> dict[str, scores.Rated]:
-    return {path.stem: scores.read_rated(path) for path in sorted(folder.iterdir())}
-
-
-def correlations(embed: scores.Embed, sets: dict[str, scores.Rated]) -> Drawn:
-    """The mean is over the poster's five sets, or over all if those are not there."""
-    drawn = {name: scores.correlations(embed, rated) for name, rated in sets.items()}
-    averaged = POSTER_SETS if set(POSTER_SETS) <= set(sets) else sets
-    return drawn | {"mean": np.mean([drawn[name] for name in averaged], axis=0)}
-
-
 class Study:
+    """Trains and scores the methods of one work directory."""
+
     def __init__(self, config: ConfigDict, workdir: Path) -> None:
         self.config, self.workdir = config, workdir
-        self.sets = rated_sets(workdir / "data" / "pairs")
+        self.sets = word_scores.read_rated_sets(workdir / "data" / "pairs")
 
     @functools.cached_property
     def corpus(self) -> Corpus:
         return read_corpus(corpus_path(self.config, self.workdir))
 
-    def training(self, method: str) -> Trainer[Model]:
+    def trainer(self, method: str) -> Trainer[Model]:
         return trainer_for(launch.method_config(self.config, method), self.corpus)
 
+    def train(self, method: str) -> list[Model]:
+        """The model after each round. A finished run is only read."""
+        twin = iterated_twin(self.config, method)
+        trainer, folder = self.trainer(twin or method), self.workdir / (twin or method)
+        last = trainer.run(folder)
+        if twin:
+            return [first_round(trainer, folder)]
+        return [*(trainer.at(folder, end) for end in round_ends(trainer, folder)[:-1]), last]
 
-def table2(drawn: dict[str, Drawn], config: ConfigDict) -> pd.DataFrame:
-    rows, published = [], POSTER[config.poster_corpus] if config.corpus else {}
-    for method, own in drawn.items():
-        cells = {name: f"{r[0]:.3f} ± {1.96 * r[1:].std():.3f}" for name, r in own.items()}
-        rows.append({"method": method} | cells)
-        if figures := published.get(method):
-            theirs = dict(zip(POSTER_SETS, figures, strict=True)) | {"mean": np.mean(figures)}
-            rows.append({"method": "poster"} | {name: f"{r:.3f}" for name, r in theirs.items()})
-    return pd.DataFrame(rows).fillna("")
+    def correlations(self, embed: word_scores.Embed) -> Correlations:
+        return word_scores.correlations_by_set(embed, self.sets)
 
 
-def rounds_figure(by_round: dict[str, list[np.ndarray]], drawn: dict[str, Drawn]) -> Figure:
-    figure = Figure(figsize=(6, 3.6), dpi=110, layout="constrained")
-    axes = figure.subplots()
-    for method, means in by_round.items():
-        rounds, spread = np.arange(len(means)) + 1, [1.96 * mean[1:].std() for mean in means]
-        line = axes.errorbar(rounds, [m[0] for m in means], spread, marker="o", label=method)
-        if (control := method.replace("_im", "_control")) in drawn and control != method:
-            axes.axhline(drawn[control]["mean"][0], ls="--", c=line[0].get_color(), label=control)
-        axes.set_xticks(rounds)
-    if "fasttext" in drawn:
-        axes.axhline(drawn["fasttext"]["mean"][0], c="grey", ls=":", label="fasttext")
-    axes.set(xlabel="round", ylabel="mean Pearson correlation")
-    figure.legend(loc="outside right upper")
-    return figure
+def neighbours(method: str, models: list[Model], words: tuple[str, ...]) -> list[dict]:
+    """Each word's nearest words after the first round and after the last."""
+    return [
+        {
+            "word": word,
+            "method": method,
+            "round": model.rounds,
+            "nearest": ", ".join(model.similar(word, NEIGHBOURS)["word"]),
+        }
+        for word in words
+        for model in (models[0], models[-1])
+    ]
 
 
 def run(config: ConfigDict, workdir: Path) -> launch.Results:
     store_data(config, workdir)
-    study, drawn, by_round, neighbours = Study(config, workdir), {}, dict[str, list](), []
+    study = Study(config, workdir)
     examples = config.examples if config.corpus else made_up_text.EXAMPLES
+    scores: dict[str, Correlations] = {}
+    round_means: dict[str, list[np.ndarray]] = {}
+    nearest = []
     for method in config.methods:
         log.info("Method %s", method)
         if method in PEERS:
             if is_installed("fasttext"):
                 peer = fasttext_in(workdir / method, lambda: study.corpus)
-                drawn[method] = correlations(peer.vectors, study.sets)
+                scores[method] = study.correlations(peer.vectors)
             continue
-        training = study.training(method)
-        last = training.run(workdir / method)
-        ends = [end for end in round_ends(training) if end in Run(workdir / method).steps()]
-        for round_, end in enumerate(ends if len(ends) > 1 else (), 1):
-            model = last if end == ends[-1] else training.at(workdir / method, end)
-            scored = correlations(model.vectors, study.sets)
-            by_round.setdefault(method, []).append(scored["mean"])
-            if round_ == 1 and method.endswith("_im"):  # The first round is plain mimicking.
-                drawn.setdefault(method.removesuffix("_im"), scored)
-            for word in examples if round_ in (1, len(ends)) else ():
-                nearest = ", ".join(model.similar(word, NEIGHBOURS)["word"])
-                neighbours.append(
-                    {"word": word, "method": method, "round": round_, "nearest": nearest}
-                )
-        drawn[method] = correlations(last.vectors, study.sets)
-    write_text(workdir / "table2.md", launch.markdown(table2(drawn, config)))
-    if by_round:
-        table = pd.DataFrame(neighbours).sort_values(["word", "method"], kind="stable")
+        models = study.train(method)
+        models[-1].save(workdir / "models" / method, overwrite=True)
+        by_round = [study.correlations(model.vectors) for model in models]
+        scores[method] = by_round[-1]
+        if len(models) > 1:
+            round_means[method] = [each["mean"] for each in by_round]
+            nearest += neighbours(method, models, examples)
+
+    published = word_tables.PUBLISHED[config.poster_corpus] if config.corpus else {}
+    write_text(workdir / "table2.md", launch.markdown(word_tables.table2(scores, published)))
+    if round_means:
+        table = pd.DataFrame(nearest).sort_values(["word", "method"], kind="stable")
         write_text(workdir / "neighbours.md", launch.markdown(table))
-        rounds_figure(by_round, drawn).savefig(workdir / "rounds.png")
-    rivals = [(f"{m}_im", f"{m}{rival}") for m in ("mimick", "gwr") for rival in ("", "_control")]
-    for ours, rival in [*rivals, ("default", "fasttext")]:
-        if ours in drawn and rival in drawn:
-            drawn[f"{ours} minus {rival}"] = {
-                k: r - drawn[rival][k] for k, r in drawn[ours].items()
-            }
-    return {method: scores.with_intervals(own) for method, own in drawn.items()}
+        word_tables.rounds_figure(round_means, scores).savefig(workdir / "rounds.png")
+    scores |= paired_differences(scores)
+    return {name: word_scores.with_intervals(own) for name, own in scores.items()}
+
+
+def paired_differences(scores: dict[str, Correlations]) -> dict[str, Correlations]:
+    """All methods are scored on the same resamples, so a difference has its own interval."""
+    return {
+        f"{method} minus {rival}": {
+            name: scores[method][name] - scores[rival][name] for name in scores[method]
+        }
+        for method, rival in COMPARISONS
+        if method in scores and rival in scores
+    }
 
 
 def score(config: ConfigDict, workdir: Path, method: str, step: int | None) -> dict[str, Any]:
     study = Study(config, workdir)
-    model = study.training(method).at(workdir / method, step)
-    return scores.with_intervals(correlations(model.vectors, study.sets))
+    model = study.trainer(method).at(workdir / method, step)
+    return word_scores.with_intervals(study.correlations(model.vectors))
 
 
 if __name__ == "__main__":

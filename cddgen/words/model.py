@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import functools
-import importlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -19,6 +18,7 @@ from cddgen.progress import progress_bar
 from cddgen.records.sets import Sets
 from cddgen.text.tokens import tokenize
 from cddgen.training import store
+from cddgen.words.methods import METHODS
 from cddgen.words.presets import PRESETS
 from cddgen.words.tables import Vectors, row_sums, rows_of, unit
 
@@ -27,8 +27,7 @@ if TYPE_CHECKING:
 
 KIND = "words"
 TILE = 8192
-# Imported when an unseen word comes: only the networks need JAX.
-GUESSERS = {"ngrams": "ngram_guess", "lstm": "network_guess", "cnn": "network_guess"}
+TABLE_KEY, CHARACTER_MODEL_KEY = "table", "guesser"  # Their names in a saved model.
 
 
 @dataclasses.dataclass(frozen=True)
@@ -38,14 +37,16 @@ class Model:
     Attributes:
         config: The resolved settings.
         words: The vocabulary.
-        arrays: `table` has the vocabulary's vectors, and `guesser` the character model.
+        table: The vocabulary's vectors, as they are stored.
+        character_arrays: The character model's, or None if the preset has none.
         rounds: How many times the character model was fitted.
         source_digests: Of the training files, by which `write` avoids replacing them.
     """
 
     config: ConfigDict = dataclasses.field(repr=False)
     words: list[str] = dataclasses.field(repr=False)
-    arrays: dict = dataclasses.field(repr=False)
+    table: dict = dataclasses.field(repr=False)
+    character_arrays: dict | None = dataclasses.field(repr=False)
     rounds: int
     source_digests: Sequence[str] = ()
 
@@ -60,8 +61,13 @@ class Model:
         store.save(Path(path), KIND, description, self.arrays, overwrite=overwrite)
 
     @property
+    def arrays(self) -> dict:
+        """Every array of the model, under the names that it is saved with."""
+        return {TABLE_KEY: self.table, CHARACTER_MODEL_KEY: self.character_arrays or {}}
+
+    @property
     def dimensions(self) -> int:
-        return self.arrays["table"]["values"].shape[1]
+        return self.table["values"].shape[1]
 
     @functools.cached_property
     def _rows(self) -> dict[str, int]:
@@ -73,18 +79,20 @@ class Model:
     def word_vectors(self, words: Sequence[str]) -> Vectors:
         """Takes each string as one word, just as it is."""
         rows = np.array([self._rows.get(word, -1) for word in words], int)
-        vectors = rows_of(self.arrays["table"], rows)
+        vectors = rows_of(self.table, rows)
         if unseen := [word for word, row in zip(words, rows, strict=True) if row < 0]:
-            vectors[rows < 0] = 0
-            if self.config.method in GUESSERS:
-                guesser = importlib.import_module(f"cddgen.words.{GUESSERS[self.config.method]}")
-                vectors[rows < 0] = guesser.guess(self.config, self.arrays["guesser"], unseen)
+            vectors[rows < 0] = self._embed_unseen(unseen) if self._embed_unseen else 0
         return vectors
+
+    @functools.cached_property
+    def _embed_unseen(self) -> Callable[[Sequence[str]], Vectors] | None:
+        character_model = METHODS[self.config.method]
+        return character_model.embedder(self) if character_model else None
 
     def vectors(self, strings: Iterable[str] | None = None) -> Vectors:
         """A row for each string, or for each of `words`. A phrase gets the mean of its words'."""
         if strings is None:
-            return rows_of(self.arrays["table"], np.arange(len(self.words)))
+            return rows_of(self.table, np.arange(len(self.words)))
         phrases = [
             self._words_of(text) for text in ([strings] if isinstance(strings, str) else strings)
         ]
@@ -106,7 +114,7 @@ class Model:
 
     @functools.cached_property
     def _directions(self) -> Vectors:
-        return unit(self.arrays["table"]["values"].astype(np.float32, copy=False))
+        return unit(self.table["values"].astype(np.float32, copy=False))
 
     def similar(self, string: str, top: int = 10) -> pd.DataFrame:
         """The vocabulary's nearest other words by cosine, in columns `word` and `similarity`."""
@@ -152,4 +160,16 @@ def load(path: StrPath) -> Model:
     """Reads a saved model of words."""
     with store.opened(Path(path), KIND) as (about, arrays):
         config = PRESETS.migrated(about["config"], about["format_version"])
-        return Model(config, about["words"], arrays, about["rounds"], about["source_digests"])
+        return Model(
+            config=config,
+            words=about["words"],
+            table=arrays[TABLE_KEY],
+            character_arrays=arrays.get(CHARACTER_MODEL_KEY),
+            rounds=about["rounds"],
+            source_digests=about["source_digests"],
+        )
+
+
+def as_model(given: Model | StrPath | None) -> Model | None:
+    """Loads a path. A model, or None, is returned as it is."""
+    return given if given is None or isinstance(given, Model) else load(given)

@@ -1,4 +1,4 @@
-"""Trains Mimick or GWR on the poster's loss: the mean squared distance from W."""
+"""Trains Mimick or GWR on the published loss: the mean squared distance from the word table."""
 
 import math
 from collections.abc import Sequence
@@ -8,94 +8,131 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 import optax
-from jaxtyping import Array, Float, Int
+from jaxtyping import Array, Float, Int, PRNGKeyArray
 from ml_collections import ConfigDict
 
 from cddgen.training.batches import chunking, shuffled_rows
 from cddgen.training.devices import by_rows
-from cddgen.words import network_guess
-from cddgen.words.characters import FIRST_LETTER, alphabet_of, buckets
-from cddgen.words.mimickers import Lessons, Vectors
-from cddgen.words.networks import Gwr, Mimick, network_for
+from cddgen.words import network_vectors
+from cddgen.words.blocks import round_seed
+from cddgen.words.characters import FIRST_LETTER, PAD, Bucket, alphabet_of, buckets
+from cddgen.words.mimicker import Counts, Plan
+from cddgen.words.networks import BATCH_STATS, TARGET_STATS, Network, network_for
 from cddgen.words.skipgram import Tables
+from cddgen.words.tables import Vectors
 
-FEWEST_STEPS = 50  # For each epoch, so that a small vocabulary is learnt too.
-
-
-class State(NamedTuple):
-    params: dict
-    optimizer: optax.OptState
+# The state is a dict of the network's Flax collections, with Adam's state under this key.
+OPTIMIZER = "optimizer"
+SMALLEST_DEVIATION = 1e-6  # A table of one word has none.
 
 
 class Batch(NamedTuple):
-    """Each bucket's characters, and the rows of W for all the buckets together."""
+    """Each bucket's characters, and the table's rows for all the buckets together."""
 
     characters: list[Int[Array | np.ndarray, "..."]]
     rows: Int[Array | np.ndarray, "*steps batch"]
 
 
 def loss(
-    params: dict, network: Mimick | Gwr, table: Array, batch: Batch, weights: Float[Array, " batch"]
-) -> Float[Array, ""]:
-    guessed = jnp.asarray(
-        network.apply({"params": params}, jax.tree.map(by_rows, batch.characters))
-    )
-    return weights @ jnp.sum((guessed - table[batch.rows]) ** 2, axis=-1)
+    params: dict,
+    state: dict,
+    network: Network,
+    table: Float[Array, "words dimensions"],
+    batch: Batch,
+    weights: Float[Array, " batch"],
+) -> tuple[Float[Array, ""], dict]:
+    """Also returns the collections that the batch has changed."""
+    variables = collections_of(state) | {"params": params}
+    characters = jax.tree.map(by_rows, batch.characters)
+    outputs, changed = network.apply(variables, characters, training=True, mutable=BATCH_STATS)
+    targets = table[batch.rows]
+    if network.standardize:
+        targets = (targets - state[TARGET_STATS]["mean"][None]) / state[TARGET_STATS]["deviation"]
+    return weights @ jnp.sum((outputs - targets) ** 2, axis=-1), dict(changed)
+
+
+def collections_of(state: dict) -> dict:
+    return {name: arrays for name, arrays in state.items() if name != OPTIMIZER}
+
+
+def learning_rate(config: ConfigDict, done: Float[Array, ""]) -> Float[Array, ""]:
+    """It rises from zero, stays level, and falls to zero by the end of the round."""
+    rising = done / config.mimic_warmup if config.mimic_warmup else 1.0
+    falling = (1 - done) / config.mimic_decay
+    return config.mimic_rate * jnp.minimum(1.0, jnp.minimum(rising, falling))
+
+
+def trimmed(bucket: Bucket) -> Bucket:
+    """Without the columns that hold only padding."""
+    return bucket._replace(ids=bucket.ids[:, (bucket.ids != PAD).any(axis=0)])
 
 
 class NetworkMimicker:
     def __init__(self, config: ConfigDict, words: Sequence[str]) -> None:
-        self.config, self.words, self.alphabet = config, words, alphabet_of(words)
+        self.config, self.words = config, words
+        self.alphabet = alphabet_of(words)
         self.network = network_for(config, len(self.alphabet) + FIRST_LETTER)
         self.adam = optax.scale_by_adam()
 
-    def start(self) -> State:
-        def first(key: Array) -> State:
-            params = dict(self.network.init(key, [jnp.ones((1, 2), int)])["params"])
-            return State(params, self.adam.init(params))
+    def initial_state(self) -> dict:
+        def initialize(key: PRNGKeyArray) -> dict:
+            state = dict(self.network.init(key, [jnp.ones((1, 2), int)]))
+            if self.config.standardize:
+                mean = jnp.zeros(self.config.dimensions)
+                state[TARGET_STATS] = {"mean": mean, "deviation": jnp.ones(())}
+            return state | {OPTIMIZER: self.adam.init(state["params"])}
 
-        return jax.jit(first)(jax.random.key(self.config.seed))
+        return jax.jit(initialize)(jax.random.key(self.config.seed))
 
-    def lessons(self, evidence: Int[np.ndarray, " words"]) -> Lessons:
+    def plan(self, counts: Counts) -> Plan:
         """Every batch draws from each bucket in proportion, so all batches have one shape."""
-        config, taught = self.config, np.flatnonzero(evidence)
-        parts = list(buckets([self.words[n] for n in taught.tolist()], self.alphabet))
-        shares = np.array([len(members) / len(taught) for members, _ in parts])
-        sizes = np.ceil(shares * min(config.mimic_batch, len(taught))).astype(int)
+        config, mimicked = self.config, np.flatnonzero(counts)
+        words = [self.words[row] for row in mimicked.tolist()]
+        parts = list(map(trimmed, buckets(words, self.alphabet)))
+        shares = np.array([len(part.members) / len(words) for part in parts])
+        sizes = np.ceil(shares * min(config.mimic_batch, len(words))).astype(int)
+        # Rounding the sizes up favours small buckets, and these weights undo that.
         weights = jnp.asarray(np.repeat(shares / sizes, sizes))
-        epoch_steps = max(math.ceil(len(taught) / sizes.sum()), FEWEST_STEPS)
-        chunks, steps = chunking(config.mimic_epochs * epoch_steps)
+        epoch_steps = max(math.ceil(len(words) / sizes.sum()), config.min_mimic_steps)
+        chunks, chunk_steps = chunking(config.mimic_epochs * epoch_steps)
 
         def batches(round_: int, chunk: int) -> Batch:
             characters, rows = [], []
-            for (members, ids), size in zip(parts, sizes, strict=True):
-                chosen = shuffled_rows(config.seed + (round_ << 32), len(ids), size)
-                places = chosen(chunk * steps, steps)
-                characters.append(ids[places])
-                rows.append(taught[members[places]])
+            for part, size in zip(parts, sizes.tolist(), strict=True):
+                shuffled = shuffled_rows(round_seed(config.seed, round_), len(part.ids), size)
+                chosen = shuffled(chunk * chunk_steps, chunk_steps)
+                characters.append(part.ids[chosen])
+                rows.append(mimicked[part.members[chosen]])
             return Batch(characters, np.hstack(rows))
 
-        def update(state: State, table: Array, batch: Batch, done: Array) -> tuple[State, Array]:
-            value, grads = jax.value_and_grad(loss)(
-                state.params, self.network, table, batch, weights
+        def update(state: dict, table: Array, batch: Batch, done: Array) -> tuple[dict, Array]:
+            (value, changed), grads = jax.value_and_grad(loss, has_aux=True)(
+                state["params"], state, self.network, table, batch, weights
             )
-            changes, optimizer = self.adam.update(grads, state.optimizer)
-            rate = config.mimic_rate * jnp.minimum(1, 2 * (1 - done))
-            return State(optax.tree.add_scale(state.params, -rate, changes), optimizer), value
+            directions, optimizer = self.adam.update(grads, state[OPTIMIZER])
+            params = optax.tree.add_scale(state["params"], -learning_rate(config, done), directions)
+            return state | changed | {"params": params, OPTIMIZER: optimizer}, value
 
-        return Lessons(update, batches, chunks, steps)
+        return Plan(update, batches, chunks, chunk_steps)
 
-    def target(self, tables: Tables, evidence: np.ndarray) -> Vectors:
-        return np.asarray(tables.words)
+    def prepare(self, state: dict, tables: Tables, counts: Counts) -> tuple[dict, Vectors]:
+        """All dimensions share one deviation, so standardizing only scales the published loss."""
+        table = np.asarray(tables.words)
+        if self.config.standardize:
+            mimicked = table[counts > 0]
+            mean = mimicked.mean(axis=0)
+            deviation = np.asarray(max((mimicked - mean).std(), SMALLEST_DEVIATION), np.float32)
+            state = state | {TARGET_STATS: {"mean": mean, "deviation": deviation}}
+        return state, table
 
-    def _arrays(self, state: State) -> dict:
-        return {"alphabet": self.alphabet, "params": jax.device_get(state.params)}
+    def embed(self, state: dict, words: Sequence[str]) -> Vectors:
+        return network_vectors.embed(self.config, self._arrays(state), words)
 
-    def guess(self, state: State, words: Sequence[str]) -> Vectors:
-        return network_guess.guess(self.config, self._arrays(state), words)
+    def vocabulary_vectors(self, state: dict, target: Vectors, counts: Counts) -> Vectors:
+        return self.embed(state, self.words)
 
-    def refined(self, state: State, table: Vectors, evidence: np.ndarray) -> Vectors:
-        return self.guess(state, self.words)
+    def export(self, state: dict, vectors: Vectors, counts: Counts) -> tuple[dict, dict]:
+        return {"values": vectors}, self._arrays(state)
 
-    def export(self, state: State, refined: Vectors) -> dict:
-        return {"table": {"values": refined}, "guesser": self._arrays(state)}
+    def _arrays(self, state: dict) -> dict:
+        return {"alphabet": self.alphabet} | jax.device_get(collections_of(state))

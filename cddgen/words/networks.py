@@ -1,6 +1,11 @@
-"""The poster's character models, Mimick and GWR. Each takes words in buckets of like length."""
+"""The two character networks of Iterative Mimicking: Mimick and GWR.
+
+Each takes its words in buckets of like length, from the narrowest to the widest, and returns
+their vectors in that order.
+"""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import flax.linen as nn
 import jax
@@ -11,83 +16,162 @@ from ml_collections import ConfigDict
 from cddgen.training.devices import by_rows
 from cddgen.words.characters import PAD
 
-Buckets = Sequence[Int[Array, "_ _"]]
+Ids = Int[Array, "_words _length"]
+# The Flax collections that training measures, where it learns `params`.
+BATCH_STATS, TARGET_STATS = "batch_stats", "target_stats"
+# These biases are added to the stored ones, so they are part of the saved format.
+LSTM_FORGET_BIAS, HIGHWAY_GATE_BIAS = 1.0, -2.0
+
+
+class LstmState(NamedTuple):
+    hidden: Float[Array, "words units"]
+    cell: Float[Array, "words units"]
 
 
 class Lstm(nn.Module):
-    """Returns the state after the last character. Padding, at either end, leaves it as it is."""
+    """Returns each word's hidden state after its last character."""
 
-    hidden: int
+    units: int
 
     @nn.compact
     def __call__(
-        self, table: Float[Array, "alphabet width"], characters: Int[Array, "words length"]
-    ) -> Float[Array, "words hidden"]:
+        self, table: Float[Array, "alphabet width"], buckets: Sequence[Ids]
+    ) -> Float[Array, "words units"]:
         # Projecting the alphabet is cheaper than projecting each character.
-        inputs = nn.Dense(4 * self.hidden, name="input")(table)[characters.T]
-        kernel = self.param("kernel", nn.initializers.orthogonal(), (self.hidden, 4 * self.hidden))
+        projected = nn.Dense(4 * self.units, name="input")(table)
+        kernel = self.param("kernel", nn.initializers.orthogonal(), (self.units, 4 * self.units))
 
-        def advance(state: Array, now: tuple[Array, Array]) -> tuple[Array, None]:
-            (h, cell), (projected, real) = state, now
-            enter, forget, out, new = jnp.split(projected + h @ kernel, 4, axis=-1)
-            cell = nn.sigmoid(forget + 1) * cell + nn.sigmoid(enter) * jnp.tanh(new)
-            after = jnp.stack([nn.sigmoid(out) * jnp.tanh(cell), cell])
-            return jnp.where(real[None, :, None], after, state), None
+        def read(state: LstmState, ids: Int[Array, " active"]) -> tuple[LstmState, None]:
+            gates = projected[ids] + state.hidden @ kernel
+            input_gate, forget_gate, output_gate, candidate = jnp.split(gates, 4, axis=-1)
+            cell = nn.sigmoid(forget_gate + LSTM_FORGET_BIAS) * state.cell
+            cell += nn.sigmoid(input_gate) * jnp.tanh(candidate)
+            hidden = nn.sigmoid(output_gate) * jnp.tanh(cell)
+            is_padding = (ids == PAD)[:, None]
+            return LstmState(jnp.where(is_padding, state.hidden, hidden), cell), None
 
-        start = jnp.zeros((2, len(characters), self.hidden))
-        return jax.lax.scan(advance, start, (inputs, characters.T != PAD))[0][0]
+        # All the buckets are read together, and each one leaves the batch where it ends.
+        zeros = jnp.zeros((sum(map(len, buckets)), self.units))
+        state, start, finished = LstmState(zeros, zeros), 0, []
+        for number, bucket in enumerate(buckets):
+            count, end = bucket.shape
+            characters = jnp.vstack([ids[:, start:end] for ids in buckets[number:]])
+            state, _ = jax.lax.scan(read, state, characters.T)
+            finished.append(state.hidden[:count])
+            state, start = LstmState(state.hidden[count:], state.cell[count:]), end
+        return jnp.vstack(finished)
 
 
-class Mimick(nn.Module):
-    """Pinter et al.: a BiLSTM, then dense, tanh and dense."""
+def reversed_words(ids: Int[Array, "words length"]) -> Int[Array, "words length"]:
+    """The padding stays at the end."""
+    lengths = jnp.sum(ids != PAD, axis=1, keepdims=True)
+    places = (lengths - 1 - jnp.arange(ids.shape[1])[None]) % ids.shape[1]
+    return jnp.take_along_axis(ids, places, axis=1)
+
+
+class Network(nn.Module):
+    """What Mimick and GWR share. The fields are the config's, and `width` is a character's."""
 
     alphabet: int
     width: int
-    hidden: int
     dimensions: int
+    standardize: bool
+    norm_momentum: float
+    output_init: float
+
+    def character_table(self) -> Float[Array, "alphabet width"]:
+        return self.param("characters", nn.initializers.normal(1.0), (self.alphabet, self.width))
+
+    def batch_norm(self, features: Float[Array, "words features"], training: bool) -> Array:
+        """Outside training it uses stored averages, so a vector never depends on its batch."""
+        return nn.BatchNorm(not training, momentum=self.norm_momentum, name="norm")(features)
+
+    def output(self, features: Float[Array, "words features"]) -> Float[Array, "words dimensions"]:
+        small = nn.initializers.normal(self.output_init)
+        return nn.Dense(self.dimensions, kernel_init=small, name="outer")(features)
+
+
+class Mimick(Network):
+    """Pinter et al. (2017): a bidirectional LSTM, then a dense layer, tanh and a dense layer."""
+
+    units: int
+    dense_units: int
+    dense_bias_init: float
 
     @nn.compact
-    def __call__(self, buckets: Buckets) -> Float[Array, "words dimensions"]:
-        table = self.param("characters", nn.initializers.normal(1.0), (self.alphabet, self.width))
-        forward, backward = Lstm(self.hidden, name="forward"), Lstm(self.hidden, name="backward")
-        h = jnp.vstack(
-            [jnp.hstack([forward(table, ids), backward(table, ids[:, ::-1])]) for ids in buckets]
-        )
-        h = jnp.tanh(nn.Dense(2 * self.hidden, name="inner")(h))
-        return nn.Dense(self.dimensions, name="outer")(h)
+    def __call__(
+        self, buckets: Sequence[Ids], training: bool = False
+    ) -> Float[Array, "words dimensions"]:
+        table = self.character_table()
+        forward = Lstm(self.units, name="forward")(table, buckets)
+        backward = Lstm(self.units, name="backward")(table, list(map(reversed_words, buckets)))
+        features = by_rows(jnp.hstack([forward, backward]))
+        if self.standardize:
+            features = self.batch_norm(features, training)
+        # Around zero, tanh is nearly a straight line. Spread biases make the layer bend.
+        spread = nn.initializers.normal(self.dense_bias_init)
+        features = jnp.tanh(nn.Dense(self.dense_units, bias_init=spread, name="inner")(features))
+        return self.output(features)
 
 
-class Gwr(nn.Module):
-    """Kim et al.: convolutions of widths 1, 2 and so on, max pooling, and highway layers."""
+class Gwr(Network):
+    """Kim et al. (2018): convolutions of widths 1, 2 and so on, max pooling and highway layers."""
 
-    alphabet: int
-    width: int
     filters: tuple[int, ...]
     highways: int
-    dimensions: int
 
     @nn.compact
-    def __call__(self, buckets: Buckets) -> Float[Array, "words dimensions"]:
-        table = self.param("characters", nn.initializers.normal(1.0), (self.alphabet, self.width))
-        layers = [nn.Dense(n, name=f"width{k}") for k, n in enumerate(self.filters, 1)]
-
-        def pooled(ids: Int[Array, "words length"]) -> Float[Array, "words filters"]:
-            padded = jnp.pad(ids, ((0, 0), (0, len(layers))), constant_values=PAD)
-            shifted = [padded[:, k : k + ids.shape[1]] for k in range(len(layers))]
-            windows = table[jnp.stack(shifted, axis=-1)].reshape(*ids.shape, -1)
-            maps = (layer(windows[..., : k * self.width]) for k, layer in enumerate(layers, 1))
-            real = (ids != PAD)[..., None]
-            return jnp.hstack([each.max(axis=1, where=real, initial=-1e4) for each in maps])
-
-        h = jnp.tanh(by_rows(jnp.vstack([pooled(ids) for ids in buckets])))
+    def __call__(
+        self, buckets: Sequence[Ids], training: bool = False
+    ) -> Float[Array, "words dimensions"]:
+        table = self.character_table()
+        layers = [nn.Dense(size, name=f"width{k}") for k, size in enumerate(self.filters, 1)]
+        features = by_rows(jnp.vstack([pooled(layers, table, ids) for ids in buckets]))
+        # A maximum lies far from zero, where tanh is flat and makes all words look alike.
+        features = self.batch_norm(features, training) if self.standardize else jnp.tanh(features)
+        size = features.shape[-1]
         for n in range(self.highways):
-            gate = nn.sigmoid(nn.Dense(h.shape[-1], name=f"gate{n}")(h) - 2)
-            h = gate * nn.relu(nn.Dense(h.shape[-1], name=f"highway{n}")(h)) + (1 - gate) * h
-        return nn.Dense(self.dimensions, kernel_init=nn.initializers.normal(0.005), name="outer")(h)
+            gate = nn.sigmoid(nn.Dense(size, name=f"gate{n}")(features) + HIGHWAY_GATE_BIAS)
+            changed = nn.relu(nn.Dense(size, name=f"highway{n}")(features))
+            features = gate * changed + (1 - gate) * features
+        return self.output(features)
 
 
-def network_for(config: ConfigDict, alphabet: int) -> Mimick | Gwr:
-    width, dimensions = config.character_dimensions, config.dimensions
+def pooled(
+    layers: Sequence[nn.Dense],
+    table: Float[Array, "alphabet width"],
+    ids: Int[Array, "words length"],
+) -> Float[Array, "words filters"]:
+    """Each filter's highest value over a word. The k-th layer reads k characters at a time."""
+    words, length = ids.shape
+    padded = jnp.pad(ids, ((0, 0), (0, len(layers))), constant_values=PAD)
+    # A window that would start in the padding repeats the first, which leaves the maximum as it is.
+    starts = jnp.where(ids == PAD, 0, jnp.arange(length)[None])
+    places = starts[:, :, None] + jnp.arange(len(layers))[None, None]
+    windows = table[padded[jnp.arange(words)[:, None, None], places]]
+    # With one row a window, XLA's CPU gradient is three times as fast as with a word axis.
+    windows = windows.reshape(words * length, -1)
+    maxima = []
+    for k, layer in enumerate(layers, 1):
+        values = layer(windows[:, : k * table.shape[1]])
+        maxima.append(values.reshape(words, length, -1).max(axis=1))
+    return jnp.hstack(maxima)
+
+
+def network_for(config: ConfigDict, alphabet: int) -> Network:
+    shared = {
+        "alphabet": alphabet,
+        "width": config.character_dimensions,
+        "dimensions": config.dimensions,
+        "standardize": config.standardize,
+        "norm_momentum": config.norm_momentum,
+        "output_init": config.output_init,
+    }
     if config.method == "lstm":
-        return Mimick(alphabet, width, config.hidden, dimensions)
-    return Gwr(alphabet, width, config.filters, config.highways, dimensions)
+        return Mimick(
+            units=config.hidden,
+            dense_units=config.dense_ratio * config.hidden,
+            dense_bias_init=config.dense_bias_init,
+            **shared,
+        )
+    return Gwr(filters=config.filters, highways=config.highways, **shared)

@@ -12,11 +12,12 @@ from ml_collections import ConfigDict
 
 from cddgen.text.misspelling import mistyped
 from cddgen.training.batches import Packed, batch_capacity, chunking, pack, row_sums, shuffled_rows
-from cddgen.words import ngram_guess
-from cddgen.words.mimickers import Lessons, Vectors
+from cddgen.words import ngram_vectors
+from cddgen.words.blocks import round_seed
+from cddgen.words.mimicker import Counts, Plan
 from cddgen.words.ngrams import commonest, ngram_ids
 from cddgen.words.skipgram import Tables
-from cddgen.words.tables import compressed, unit
+from cddgen.words.tables import Vectors, compressed, unit
 
 FEWEST_NGRAM_WORDS = 2
 MOST_REPEATS = 4
@@ -44,25 +45,25 @@ class NgramMimicker:
         self.config, self.words = config, words
         self.hashes = commonest(words, config.ngram_lengths, config.max_ngrams, FEWEST_NGRAM_WORDS)
 
-    def start(self) -> Table:
+    def initial_state(self) -> Table:
         return np.zeros((len(self.hashes), self.config.dimensions), np.float32)
 
-    def lessons(self, evidence: Int[np.ndarray, " words"]) -> Lessons:
+    def plan(self, counts: Counts) -> Plan:
         """A word comes once more in each epoch for each digit of its count."""
         config, size = self.config, self.config.mimic_batch
-        repeats = np.ceil(np.log10(evidence + 1)).clip(max=MOST_REPEATS).astype(int)
-        taught = np.repeat(np.arange(len(evidence), dtype=np.int32), repeats)
-        some = taught[:: 1 + len(taught) // MOST_INSPECTED].tolist()
+        repeats = np.ceil(np.log10(counts + 1)).clip(max=MOST_REPEATS).astype(int)
+        mimicked = np.repeat(np.arange(len(counts), dtype=np.int32), repeats)
+        some = mimicked[:: 1 + len(mimicked) // MOST_INSPECTED].tolist()
         clean = ngram_ids([self.words[n] for n in some], config.ngram_lengths, self.hashes)
         capacity = batch_capacity(clean.sizes + 1, size)
         # A batch adds up its updates of an n-gram, so those that many words share go slower.
         hits = np.bincount(clean.ids, 1 / clean.sizes[clean.rows], clean.width) * size / len(some)
         damped = jnp.asarray(1 / np.maximum(hits * MOST_REPEATS, 1))
-        chunks, steps = chunking(config.mimic_epochs * math.ceil(len(taught) / size))
+        chunks, steps = chunking(config.mimic_epochs * math.ceil(len(mimicked) / size))
 
         def batches(round_: int, chunk: int) -> Batch:
-            seed = config.seed + (round_ << 32)
-            rows = taught[shuffled_rows(seed, len(taught), size)(chunk * steps, steps)]
+            seed = round_seed(config.seed, round_)
+            rows = mimicked[shuffled_rows(seed, len(mimicked), size)(chunk * steps, steps)]
             rng = np.random.default_rng([seed, chunk, 2])
             words = mistyped([self.words[n] for n in rows.ravel()], config.typo_share, rng)
             return Batch(
@@ -73,38 +74,35 @@ class NgramMimicker:
             rates = config.mimic_rate * (1 - done) * damped[batch.ngrams.ids]
             return descend(ngrams, table, batch, rates)
 
-        return Lessons(update, batches, chunks, steps)
+        return Plan(update, batches, chunks, steps)
 
-    def target(self, tables: Tables, evidence: Int[np.ndarray, " words"]) -> Vectors:
+    def prepare(self, state: Table, tables: Tables, counts: Counts) -> tuple[Table, Vectors]:
         """Both tables together, less their mean over the text."""
         table = np.asarray(tables.contexts) * np.float32(self.config.context_share)
         table += np.asarray(tables.words)
         unit(table, out=table)
-        table -= (evidence / (evidence.sum() + 1)).astype("f") @ table
-        return unit(table, out=table)
+        table -= (counts / (counts.sum() + 1)).astype("f") @ table
+        return state, unit(table, out=table)
 
-    def guess(self, state: Table, words: Sequence[str]) -> Vectors:
+    def embed(self, state: Table, words: Sequence[str]) -> Vectors:
         arrays = {"hashes": self.hashes, "table": {"values": state}}
-        return ngram_guess.meanings(self.config, arrays, words)
+        return ngram_vectors.meanings(self.config, arrays, words)
 
-    def refined(self, state: Table, table: Vectors, evidence: Int[np.ndarray, " words"]) -> Vectors:
+    def vocabulary_vectors(self, state: Table, table: Vectors, counts: Counts) -> Vectors:
         """The rarer a word, the more its n-grams count."""
-        own = (evidence / (evidence + self.config.trust_count)).astype("f")[:, None]
-        blend = self.guess(state, self.words)
+        own = (counts / (counts + self.config.trust_count)).astype("f")[:, None]
+        blend = self.embed(state, self.words)
         blend *= 1 - own
         blend += own * table
         return unit(blend, out=blend)
 
-    def export(self, state: Table, refined: Vectors) -> dict:
-        sums = [tile.sum(axis=0) for tile in ngram_guess.spellings(self.words)]
+    def export(self, state: Table, refined: Vectors, counts: Counts) -> tuple[dict, dict]:
+        sums = [tile.sum(axis=0) for tile in ngram_vectors.spellings(self.words)]
         typical = np.sum(sums, axis=0) / (len(self.words) + 1)
-        tiles = ngram_guess.with_spelling(refined, self.words, typical, self.config.spelling_weight)
+        tiles = ngram_vectors.with_spelling(
+            refined, self.words, typical, self.config.spelling_weight
+        )
         parts = list(map(compressed, tiles))
-        return {
-            "table": {name: np.concatenate([part[name] for part in parts]) for name in parts[0]},
-            "guesser": {
-                "hashes": self.hashes,
-                "table": compressed(np.asarray(state)),
-                "typical_spelling": typical,
-            },
-        }
+        table = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+        ngrams = compressed(np.asarray(state))
+        return table, {"hashes": self.hashes, "table": ngrams, "typical_spelling": typical}

@@ -4,7 +4,7 @@ from typing import Any
 
 from cddgen.settings import Presets
 
-# word2vec's defaults.
+# word2vec's defaults, and then the fields of training by blocks.
 SKIPGRAM = {
     "method": "table",
     "seed": 0,
@@ -13,32 +13,54 @@ SKIPGRAM = {
     "dimensions": 100,
     "window": 5,
     "negatives": 5,
+    "noise_power": 0.75,
     "subsample": 1e-3,
+    "subsample_count": 0,
     "epochs": 5,
     "learning_rate": 0.025,
+    "final_rate_share": 0.004,
     "block": 24,
     "shared_negatives": 8,
+    "batch_blocks": 16,
+    "min_steps": 500,
+    "max_row_rate": 2.0,
+    "max_context_change": 1.0,
 }
-ROUNDS = SKIPGRAM | {"rounds": 1, "stop_gap": 0.0, "stop_change": 0.0}
-NETWORK = ROUNDS | {"mimic_batch": 256}
+MIMICKING = SKIPGRAM | {"rounds": 1, "stop_gap": 0.0, "stop_change": 0.0, "given_count": 1000}
+
+NETWORK = MIMICKING | {
+    "max_words": 30_000,
+    "subsample": 1e-4,
+    "subsample_count": 300,
+    "epochs": 10,
+    "learning_rate": 0.05,
+    "mimic_batch": 256,
+    "min_mimic_steps": 50,
+    "mimic_rate": 2e-3,
+    "mimic_warmup": 0.03,
+    "mimic_decay": 0.5,
+    "standardize": True,
+    "norm_momentum": 0.9,
+    "output_init": 0.005,
+}
 MIMICK = NETWORK | {
     "method": "lstm",
-    "character_dimensions": 20,
-    "hidden": 50,
-    "mimic_epochs": 15,
-    "mimic_rate": 1e-2,
+    "character_dimensions": 64,
+    "hidden": 128,
+    "dense_ratio": 16,
+    "dense_bias_init": 2.0,
+    "mimic_epochs": 20,
 }
 GWR = NETWORK | {
     "method": "cnn",
-    "character_dimensions": 15,
-    "filters": (50, 100, 150, 200, 200, 200, 200),
+    "character_dimensions": 32,
+    "filters": (32, 64, 128, 192, 192, 160),
     "highways": 2,
-    "mimic_epochs": 6,
-    "mimic_rate": 1e-3,
+    "mimic_epochs": 20,
 }
 ITERATED = {"rounds": 3}
 
-DEFAULT = ROUNDS | {
+DEFAULT = MIMICKING | {
     "method": "ngrams",
     "dimensions": 256,
     "window": 10,
@@ -69,9 +91,43 @@ NAMED: dict[str, dict[str, Any]] = {
     "gwr": GWR,
     "gwr_im": GWR | ITERATED,
 }
+
+NETWORK_V1 = {
+    "max_words": 250_000,
+    "subsample": 1e-3,
+    "subsample_count": 0,
+    "epochs": 5,
+    "learning_rate": 0.025,
+    "standardize": False,
+    "mimic_warmup": 0.0,
+}
+MIMICK_V1 = NETWORK_V1 | {
+    "character_dimensions": 20,
+    "hidden": 50,
+    "dense_ratio": 2,
+    "dense_bias_init": 0.0,
+    "mimic_epochs": 15,
+    "mimic_rate": 1e-2,
+}
+GWR_V1 = NETWORK_V1 | {
+    "character_dimensions": 15,
+    "filters": (50, 100, 150, 200, 200, 200, 200),
+    "mimic_epochs": 6,
+    "mimic_rate": 1e-3,
+}
+VERSION_1: dict[str, dict[str, Any]] = {
+    "mimick": MIMICK_V1,
+    "mimick_im": MIMICK_V1,
+    "gwr": GWR_V1,
+    "gwr_im": GWR_V1,
+}
+
 POSITIVE = (
     *("min_count", "max_words", "dimensions", "window", "negatives", "epochs", "learning_rate"),
-    *("block", "shared_negatives", "rounds", "mimic_batch", "mimic_epochs", "mimic_rate"),
-    *("character_dimensions", "hidden", "filters", "ngram_lengths", "max_ngrams", "trust_count"),
+    *("block", "shared_negatives", "batch_blocks", "min_steps", "max_row_rate"),
+    *("max_context_change", "rounds", "given_count", "mimic_batch", "mimic_epochs", "mimic_rate"),
+    *("mimic_decay", "character_dimensions", "hidden", "dense_ratio", "filters"),
+    *("ngram_lengths", "max_ngrams", "trust_count"),
 )
-PRESETS = Presets(NAMED, POSITIVE, fractions=("subsample", "typo_share"))
+FRACTIONS = ("subsample", "typo_share", "mimic_warmup", "norm_momentum")
+PRESETS = Presets(NAMED, POSITIVE, FRACTIONS, earlier={1: VERSION_1})

@@ -85,7 +85,8 @@ def trainer_for(
     iteration = Iteration(config, known, corpus)
 
     def export(state: State) -> Model:
-        return Model(config, known.words, iteration.export(state), rounds=int(state.rounds))
+        table, character_arrays = iteration.export(state)
+        return Model(config, known.words, table, character_arrays, rounds=int(state.rounds))
 
     names = [known.words, corpus and corpus.digest]
     return Trainer(
@@ -93,12 +94,6 @@ def trainer_for(
         config=config,
         data_digest=digest_of(known.given.view(np.int32), names=names),
         phases=list(iteration.phases()),
-        start=iteration.start,
+        start=iteration.initial_state,
         export=export,
     )
-
-
-def round_ends(trainer: Trainer[Model]) -> list[int]:
-    """The step at which each round ends, if training goes that far."""
-    ends = np.cumsum([phase.steps for phase in trainer.phases]).tolist()
-    return [end for end, phase in zip(ends, trainer.phases, strict=True) if phase.finish]

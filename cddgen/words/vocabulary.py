@@ -12,8 +12,6 @@ from cddgen.text.tokens import spelling
 from cddgen.words.corpus import LINE_END, Corpus
 from cddgen.words.word2vec import Row
 
-# A file of vectors has no counts. Its words are trusted as if they had been seen this often.
-GIVEN_COUNT = 1000
 LONGEST_WORD = 200
 
 
@@ -31,11 +29,6 @@ class Vocabulary:
     counts: Int[np.ndarray, " words"]
     given: Float[np.ndarray, "given dimensions"]
     rows: Int[np.ndarray, " ids"]
-
-    def evidence(self, *, with_corpus: bool = True) -> Int[np.ndarray, " words"]:
-        """How many occurrences stand behind each word's vector."""
-        is_given = np.arange(len(self.words)) < len(self.given)
-        return self.counts * with_corpus + GIVEN_COUNT * is_given
 
 
 def given_vectors(rows: Iterable[Row], most: int) -> dict[str, np.ndarray]:

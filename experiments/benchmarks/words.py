@@ -12,10 +12,9 @@ import numpy as np
 import cddgen
 from cddgen.files.text import read_lines, stream_text, writing
 from cddgen.text.misspelling import mistyped
-from cddgen.words import scores
 from experiments.benchmarks.measure import CDDGEN, measure
+from experiments.support import word_scores
 from experiments.support.word_peers import FastText, Gensim
-from experiments.word_similarity import correlations, rated_sets
 
 PEER = (sys.executable, "-m", "experiments.support.word_peers")
 LOADERS = {"gensim": Gensim, "fasttext": FastText}
@@ -28,9 +27,13 @@ def megabytes(model: Path) -> float:
 
 
 def quality(model: Any, data: Path) -> dict[str, float]:
-    found = scores.with_intervals(correlations(model.vectors, rated_sets(data / "wordsim")))
+    found = word_scores.with_intervals(
+        word_scores.correlations_by_set(
+            model.vectors, word_scores.read_rated_sets(data / "wordsim")
+        )
+    )
     pairs = [line.split() for line in read_lines(data / "misspellings.tsv")]
-    ranks = scores.typo_ranks(model.vectors, model.words, pairs)
+    ranks = word_scores.typo_ranks(model.vectors, model.words, pairs)
     return found | {f"typo_top{k}": round(float(np.mean(ranks <= k)), 3) for k in (1, 10)}
 
 

@@ -7,25 +7,37 @@ import pytest
 
 from cddgen.records.sets import Sets
 from cddgen.training.batches import pack
-from cddgen.words import blocks, ngram_mimicker, ngrams, scores, skipgram, vocabulary
+from cddgen.words import blocks, ngram_mimicker, ngrams, skipgram, vocabulary
 from cddgen.words.corpus import read_corpus
-from cddgen.words.networks import Gwr, Mimick
+from cddgen.words.networks import network_for
 from cddgen.words.presets import PRESETS
+from experiments.support import word_scores
 from tests.helpers import sigmoid
 
 RNG = np.random.default_rng(0)
-WORDS = [[3, 1, 4, 2], [2, 5]]
-PADDED = jnp.array([[3, 1, 4, 2, 0], [2, 5, 0, 0, 0]])
+WORDS = [[2, 5], [4, 4, 1], [3, 1, 4, 2], [5, 2, 3, 3, 1, 2]]
+BUCKETS = [np.array([[2, 5, 0], [4, 4, 1]]), np.array([[3, 1, 4, 2, 0, 0], [5, 2, 3, 3, 1, 2]])]
 
 
 def dense(layer, x):
     return x @ layer["kernel"] + layer["bias"]
 
 
-def initialized(network):
-    params = network.init(jax.random.key(0), [PADDED])["params"]
-    params = jax.tree.map(lambda leaf: RNG.normal(0, 0.5, leaf.shape).astype("f"), params)
-    return params, network.apply({"params": params}, [PADDED])
+def random_network(preset, **fields):
+    """Random parameters, the stored batch statistics as a function, and the vectors of WORDS."""
+    config = PRESETS.config(preset, {"character_dimensions": 3, "dimensions": 2} | fields)
+    network = network_for(config, alphabet=6)
+    shapes = jax.eval_shape(network.init, jax.random.key(0), BUCKETS)
+    variables = jax.tree.map(lambda leaf: RNG.normal(0, 0.5, leaf.shape).astype("f"), shapes)
+    params, norm = variables["params"], variables["params"]["norm"]
+    stats = variables["batch_stats"]["norm"]
+    stats["var"] = np.exp(stats["var"])
+
+    def standardized(features):
+        scaled = (features - stats["mean"]) / np.sqrt(stats["var"] + 1e-5)
+        return scaled * norm["scale"] + norm["bias"]
+
+    return params, standardized, jax.jit(network.apply)(variables, BUCKETS)
 
 
 def test_a_block_step_is_the_sum_of_word2vecs_pair_updates():
@@ -59,7 +71,7 @@ def test_batches_thin_frequent_words_and_draw_negatives_as_word2vec_does():
 
 
 def test_mimick_is_a_bilstm():
-    params, got = initialized(Mimick(alphabet=6, width=3, hidden=4, dimensions=2))
+    params, standardized, got = random_network("mimick", hidden=4, dense_ratio=2)
 
     def last_state(own, word):
         h = cell = np.zeros(4)
@@ -72,22 +84,19 @@ def test_mimick_is_a_bilstm():
 
     for word, vector in zip(WORDS, got, strict=True):
         h = np.r_[last_state(params["forward"], word), last_state(params["backward"], word[::-1])]
-        expected = dense(params["outer"], np.tanh(dense(params["inner"], h)))
+        expected = dense(params["outer"], np.tanh(dense(params["inner"], standardized(h))))
         np.testing.assert_allclose(vector, expected, atol=1e-5)
 
 
 def test_gwr_is_convolutions_pooling_and_a_highway():
-    params, got = initialized(Gwr(alphabet=6, width=3, filters=(2, 3, 2), highways=1, dimensions=2))
+    params, standardized, got = random_network("gwr", filters=(2, 3, 2), highways=1)
     for word, vector in zip(WORDS, got, strict=True):
         letters = params["characters"][[*word, 0, 0]]
         maps = (
-            [
-                np.tanh(dense(params[f"width{k}"], letters[n : n + k].ravel()))
-                for n in range(len(word))
-            ]
+            [dense(params[f"width{k}"], letters[n : n + k].ravel()) for n in range(len(word))]
             for k in (1, 2, 3)
         )
-        h = np.concatenate([np.max(each, axis=0) for each in maps])
+        h = standardized(np.concatenate([np.max(each, axis=0) for each in maps]))
         gate = sigmoid(dense(params["gate0"], h) - 2)
         h = gate * np.maximum(dense(params["highway0"], h), 0) + (1 - gate) * h
         np.testing.assert_allclose(vector, dense(params["outer"], h), atol=1e-5)
@@ -122,10 +131,10 @@ def test_the_sparse_ngram_step_is_gradient_descent():
 
 def test_correlations_are_pearsons_over_every_pair():
     vectors = dict(zip("abcd", RNG.normal(size=(4, 3)), strict=True)) | {"z": np.zeros(3)}
-    rated = scores.Rated(list("aabcz"), list("bcdda"), RNG.random(5))
+    rated = word_scores.Rated(list("aabcz"), list("bcdda"), RNG.random(5))
     lengths = {word: np.linalg.norm(vector) or 1 for word, vector in vectors.items()}
     cosines = [
         vectors[a] @ vectors[b] / lengths[a] / lengths[b] for a, b in zip(*rated[:2], strict=True)
     ]
-    got = scores.correlations(lambda words: np.array([vectors[w] for w in words]), rated)
+    got = word_scores.correlations(lambda words: np.array([vectors[w] for w in words]), rated)
     assert got[0] == pytest.approx(np.corrcoef(cosines, rated.ratings)[0, 1])

@@ -5,11 +5,13 @@ import pytest
 import cddgen
 from cddgen import UserError
 from cddgen.training.run import Run
-from cddgen.words import scores, skipgram
+from cddgen.words import skipgram
 from cddgen.words.corpus import read_corpus
 from cddgen.words.presets import PRESETS
-from cddgen.words.training import round_ends, trainer_for
+from cddgen.words.training import trainer_for
 from experiments.made_up import corpus as made_up_text
+from experiments.support import word_scores
+from experiments.support.word_rounds import round_ends
 from tests.words.tiny import TINY_WORDS
 
 
@@ -22,7 +24,7 @@ def train(text, preset, settings=(), **options):
 def rated(tmp_path_factory):
     path = tmp_path_factory.mktemp("rated") / "pairs.tsv"
     path.write_text(made_up_text.rated_pairs(300))
-    return scores.read_rated(path)
+    return word_scores.read_rated(path)
 
 
 @pytest.fixture(scope="module")
@@ -34,22 +36,22 @@ def iterated(text, tmp_path_factory):
 
 def test_character_models_place_unseen_forms_by_their_topic(text, rated, word_model, iterated):
     table, *guessing = train(text, "skipgram"), train(text, "mimick_im"), iterated[2], word_model
-    floor = scores.correlations(table.vectors, rated)[0]
+    floor = word_scores.correlations(table.vectors, rated)[0]
     assert 0.3 < floor < 0.8
     for model in guessing:
-        assert scores.correlations(model.vectors, rated)[0] > 0.8, model.config.method
+        assert word_scores.correlations(model.vectors, rated)[0] > 0.8, model.config.method
 
 
 def test_the_first_round_is_plain_mimicking(text, iterated):
     training, workdir, last = iterated
-    first = training.at(workdir, round_ends(training)[0])
+    first = training.at(workdir, round_ends(training, workdir)[0])
     chex.assert_trees_all_equal(first.arrays, train(text, "gwr_im", {"rounds": 1}).arrays)
     assert (first.rounds, last.rounds) == (1, 3)
 
 
 def test_a_round_restarts_the_table_from_the_character_model(iterated):
     training, workdir, _ = iterated
-    end = round_ends(training)[0]
+    end = round_ends(training, workdir)[0]
     state = Run(workdir).restore(training.start(), end)[0]
     restarted = training.phases[2].begin(state).tables.words
     np.testing.assert_array_equal(restarted, training.at(workdir, end).vectors())
@@ -108,7 +110,7 @@ def test_given_vectors_are_mimicked_with_or_without_a_corpus(text, word_model, r
     for corpus, rounds in ((None, 1), (text, 2)):
         model = train(corpus, "default", vectors=tmp_path / "v.txt")
         assert model.rounds == rounds
-        assert scores.correlations(model.vectors, rated)[0] > 0.7
+        assert word_scores.correlations(model.vectors, rated)[0] > 0.7
 
 
 @pytest.mark.parametrize("preset", ["skipgram", "default"])

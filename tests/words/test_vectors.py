@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 import cddgen
 from cddgen.text.misspelling import mistyped
-from cddgen.words import scores
 from experiments.made_up import corpus as made_up_text
+from experiments.support import word_scores
 from tests.words.tiny import TINY_WORDS
 
 ODD = [
@@ -53,7 +53,7 @@ def test_phrases_capitals_and_empty_strings(any_model):
 def test_a_misspelling_finds_its_word(word_model):
     typos = mistyped(word_model.words, 1, np.random.default_rng(9))
     pairs = list(zip(typos, word_model.words, strict=True))
-    assert np.mean(scores.typo_ranks(word_model.vectors, word_model.words, pairs) <= 5) > 0.7
+    assert np.mean(word_scores.typo_ranks(word_model.vectors, word_model.words, pairs) <= 5) > 0.7
 
 
 def test_the_commands_and_gensims_reader(cli, word_model, tmp_path):
@@ -84,5 +84,5 @@ def test_scores_agree_with_the_independent_judge(shared, word_model, tmp_path):
     judge, pairs = runpy.run_path(str(shared / "judge/words.py")), tmp_path / "pairs.tsv"
     pairs.write_text(made_up_text.rated_pairs(200))
     word_model.write(tmp_path / "v.txt", judge["strings"]([pairs]))
-    ours = scores.correlations(word_model.vectors, scores.read_rated(pairs))[0]
+    ours = word_scores.correlations(word_model.vectors, word_scores.read_rated(pairs))[0]
     assert judge["report"](tmp_path / "v.txt", [pairs])["pairs"] == pytest.approx(ours, abs=1e-3)

@@ -35,6 +35,6 @@ def with_spelling(
         yield unit(np.hstack([own, weight * unit(spelt - typical)]))
 
 
-def guess(config: ConfigDict, arrays: dict, words: Sequence[str]) -> Vectors:
+def embed(config: ConfigDict, arrays: dict, words: Sequence[str]) -> Vectors:
     meant, weight = meanings(config, arrays, words), config.unseen_spelling_weight
     return np.vstack(list(with_spelling(meant, words, arrays["typical_spelling"], weight)))
