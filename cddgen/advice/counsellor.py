@@ -28,7 +28,7 @@ def title_label(schema: Schema) -> Label | None:
     """The label whose values are titles: `profession`, or else the first, unless it is binned."""
     named = [label for label in schema.labels if folded(label.name) == "profession"]
     label = next(iter(named or schema.labels), None)
-    return label if label is not None and label.edges is None else None
+    return label if label is not None and not label.binned else None
 
 
 class Counsellor:

@@ -15,6 +15,7 @@ from cddgen.cli.options import (
     add_training,
     assignment,
     command,
+    one_value_each,
     repeatable,
     run_training,
 )
@@ -25,22 +26,21 @@ def mark(text: str) -> str:
     return {"\\t": "\t", "tab": "\t", "\\n": "\n"}.get(text, text)
 
 
-def wanted(pairs: list[tuple[str, str]]) -> dict[str, str]:
-    if len(dict(pairs)) < len(set(pairs)):
-        raise cddgen.UserError("A row has one value of each label, but --label asks for two.")
-    return dict(pairs)
+def with_types(options: dict[str, Any]) -> dict[str, Any]:
+    return options | {"types": one_value_each(options["types"], "--type")}
 
 
 def fit(**options: Any) -> None:
-    run_training(cddgen.fit, options)
+    run_training(cddgen.fit, with_types(options))
 
 
 def sample(model: Path, out: Path | None, labels: list[tuple[str, str]], **options: Any) -> None:
-    cddgen.load(model).write(out, labels=wanted(labels), progress=True, **options)
+    wanted = one_value_each(labels, "--label")
+    cddgen.load(model).write(out, labels=wanted, progress=True, **options)
 
 
 def evaluate(**options: Any) -> None:
-    print(json.dumps(cddgen.evaluate(**options), indent=1))
+    print(json.dumps(cddgen.evaluate(**with_types(options)), indent=1))
 
 
 def add_commands(commands: Commands) -> None:
@@ -52,33 +52,38 @@ def add_commands(commands: Commands) -> None:
 
 def add_reading(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--items", metavar="COL", help="the column that holds the items")
-    add("--id", metavar="COL", help="the column that tells which rows are one set")
+    add("--items", metavar="COL", help="the column of items, or several: DX1,DX2,DX3 or 'DX*'")
+    repeatable(parser, "--id", "a column that tells which rows are one set", metavar="COL")
     repeatable(parser, "--label", "a label column", metavar="COL", dest="labels")
+    add("--quantity", metavar="COL", help="a long table's column in which zero means absent")
+    types = "a column's type: category, number, date or list"
+    repeatable(parser, "--type", types, metavar="COL=TYPE", dest="types", type=assignment)
+    add("--keep-case", action="store_true", help="keep 'Excel' and 'excel' apart")
     add("--layout", choices=("list", "long", "wide", "baskets"), help="if the file is ambiguous")
     add("--separator", type=mark, help="what is between the items of a cell or a basket")
     add("--no-header", dest="header", action="store_false", help="columns are named 1, 2, ...")
     add("--delimiter", type=mark, help="what is between the columns of a text file")
+    add("--sheet", metavar="NAME", help="a workbook's sheet, if several hold data")
     add_encoding(parser)
 
 
-def add_conditions(parser: argparse.ArgumentParser) -> None:
+def add_fit(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "data",
+        metavar="DATA",
+        help="CSV, TSV, Parquet, JSON, Excel, ARFF, SPMF, or - for standard input",
+    )
+    add_reading(parser)
+    add_training(parser, "default, paper, medgan or independent")
+
+
+def add_sample(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("model", metavar="MODEL", type=Path)
     parser.add_argument("--out", metavar="FILE", type=Path, help="standard output if left out")
     repeatable(
         parser, "--label", "a wanted label", metavar="COL=VALUE", dest="labels", type=assignment
     )
     repeatable(parser, "--given", "an item that the set holds", metavar="ITEM")
-
-
-def add_fit(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("data", metavar="DATA", help="CSV, TSV, Parquet, JSON, JSON Lines or Excel")
-    add_reading(parser)
-    add_training(parser, "default, paper, medgan or independent")
-
-
-def add_sample(parser: argparse.ArgumentParser) -> None:
-    add_conditions(parser)
     parser.add_argument("--rows", metavar="N", type=int, required=True, help="how many sets")
     parser.add_argument("--seed", metavar="N", type=int, default=0)
 

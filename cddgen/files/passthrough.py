@@ -1,28 +1,30 @@
-"""Tables that pass through: every row and column comes back as it was, with new columns added."""
+"""Tables that pass through: every value comes back as it was, with new columns added."""
 
-import dataclasses
 import itertools
 import os
+import zipfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import pandas as pd
 
+from cddgen.errors import UserError
 from cddgen.files.atomic import StrPath
-from cddgen.files.cells import as_text, tidy
-from cddgen.files.formats import Delimited, Grid, open_source
+from cddgen.files.cells import as_text, values_of
+from cddgen.files.grid import header_line
+from cddgen.files.sources import open_source
 from cddgen.files.tables import (
-    Header,
     column_name,
-    likely_header,
-    named_header,
-    read_table,
-    rows_under,
+    rows_from,
+    table_of,
+    with_tidy_names,
+    without_empty_margins,
 )
 
 PART_ROWS = 32_768
 PART_CHARACTERS = 2**24
+CELL_OVERHEAD = 60  # A cell costs Python about as much memory as this many characters.
 Table: TypeAlias = StrPath | pd.DataFrame
 
 
@@ -30,66 +32,83 @@ def is_path(source: object) -> bool:
     return isinstance(source, str | os.PathLike)
 
 
-def whole_table(
-    source: Table, wanted: Sequence[str], encoding: str | None = None, *, may_be_empty: bool = False
-) -> pd.DataFrame:
-    opened = (
-        source if isinstance(source, pd.DataFrame) else open_source(Path(source), None, encoding)
-    )
-    return read_table(opened, wanted, may_be_empty=may_be_empty)
-
-
-def texts(table: pd.DataFrame, column: str) -> list[str]:
-    return [as_text(cell) for cell in table[column_name(table, column)].tolist()]
-
-
 def table_parts(
-    source: Table, wanted: Sequence[str], encoding: str | None = None
+    source: Table | zipfile.Path,
+    wanted: Sequence[str],
+    encoding: str | None = None,
+    sheet: str | None = None,
 ) -> Iterator[pd.DataFrame]:
-    """At least one part, which may be empty. Delimited text is never held whole."""
-    opened: Grid | pd.DataFrame
+    """The table under the header that has the `wanted` columns, in one part or more.
+
+    Delimited text is never held whole. A DataFrame keeps its index and its column names.
+    """
     if isinstance(source, pd.DataFrame):
-        opened = source
-    else:
-        opened = open_source(Path(source), encoding=encoding, stream=True)
-    if isinstance(opened, pd.DataFrame):
-        table = read_table(opened) if is_path(source) else opened
-        for first in range(0, max(len(table), 1), PART_ROWS):
-            yield table.iloc[first : first + PART_ROWS]
+        if sheet is not None:
+            raise UserError("A sheet can be chosen only in a workbook, not in a DataFrame.")
+        yield from slices(source)
         return
-    header = named_header(opened, wanted) or likely_header(opened)
-    rows = rows_under(exactly(opened, header), header, keep_gaps=True)
-    names, part = [tidy(name) for name in header.names], next_part(rows)
-    yield pd.DataFrame(part, columns=names, dtype=str)
+    path = source if isinstance(source, zipfile.Path) else Path(source)
+    opened = open_source(path, wanted, encoding=encoding, sheet=sheet, passing_through=True)
+    if isinstance(opened, pd.DataFrame):
+        yield from slices(with_tidy_names(opened))
+        return
+    line = header_line(opened.top, wanted)
+    names = opened.top[line]
+    rows = rows_from(opened, line + 1, len(names), keep_gaps=True)
+    if opened.delimiter is None:
+        # The types of a sheet's columns depend on all of its rows.
+        yield from slices(table_of(opened, list(rows), names))
+        return
+    yield table_of(opened, next_part(rows), names)
     while part := next_part(rows):
-        yield pd.DataFrame(part, columns=names, dtype=str)
+        yield table_of(opened, part, names)
 
 
-def exactly(grid: Grid, header: Header) -> Grid:
-    """Spaces after a delimiter belong to the cell, unless the header has them too."""
-    if not isinstance(grid, Delimited):
-        return grid
-    top = itertools.islice(grid.lines(), header.line + 1)
-    return dataclasses.replace(grid, keep_spaces=header.way + " " not in list(top)[-1])
+def slices(table: pd.DataFrame) -> Iterator[pd.DataFrame]:
+    for first in range(0, max(len(table), 1), PART_ROWS):
+        yield table.iloc[first : first + PART_ROWS]
 
 
-def next_part(rows: Iterator[list[str]]) -> list[list[str]]:
+def next_part(rows: Iterator[list[Any]]) -> list[list[Any]]:
     part, size = [], 0
     for row in itertools.islice(rows, PART_ROWS):
         part.append(row)
-        # A cell costs Python about as much as 60 characters.
-        if (size := size + sum(map(len, row)) + 60 * len(row)) > PART_CHARACTERS:
+        size += sum(map(len, row)) + CELL_OVERHEAD * len(row)
+        if size > PART_CHARACTERS:
             break
     return part
+
+
+def whole_table(
+    source: Table | zipfile.Path,
+    wanted: Sequence[str],
+    encoding: str | None = None,
+    sheet: str | None = None,
+    *,
+    may_be_empty: bool = False,
+) -> pd.DataFrame:
+    """A table to look things up in, with tidy column names."""
+    table = pd.concat(table_parts(source, wanted, encoding, sheet))
+    if table.empty and not may_be_empty:
+        name = "The table" if isinstance(source, pd.DataFrame) else source
+        raise UserError(f"{name} has no rows.")
+    return without_empty_margins(with_tidy_names(table))
+
+
+def texts(table: pd.DataFrame, column: str) -> list[str]:
+    return [as_text(cell) for cell in values_of(table[column_name(table, column)])]
 
 
 def with_columns(table: pd.DataFrame, added: pd.DataFrame) -> pd.DataFrame:
     """A column whose name is taken by a new one is kept with the suffix `_raw`."""
     taken = {name.casefold() for name in added.columns}
 
-    def free(name: object) -> object:
-        if not (isinstance(name, str) and name.casefold() in taken):
+    def free_name(name: object) -> object:
+        if not isinstance(name, str) or name.casefold() not in taken:
             return name
-        return next(new for n in itertools.count(1) if (new := name + "_raw" * n) not in table)
+        name += "_raw"
+        while name in table.columns:
+            name += "_raw"
+        return name
 
-    return pd.concat([table.rename(columns=free), added.set_axis(table.index)], axis=1)
+    return pd.concat([table.rename(columns=free_name), added.set_axis(table.index)], axis=1)

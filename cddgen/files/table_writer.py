@@ -1,23 +1,25 @@
 """Writes a stream of tables to one file, of the type that its name ends in."""
 
-import contextlib
 import csv
-import itertools
-import json
+import dataclasses
+import decimal
+import functools
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 import pandas as pd
-import pyarrow as pa
 
 from cddgen.errors import UserError
 from cddgen.files.atomic import replacing
-from cddgen.files.cells import protect
-from cddgen.files.formats import EXCEL_TYPES, JSON_TYPES, PARQUET_TYPES
+from cddgen.files.cells import values_of
+from cddgen.files.excel import EXCEL_TYPES, write_excel
+from cddgen.files.formulas import protect
+from cddgen.files.json_files import JSON_TYPES, spelt, to_json
+from cddgen.files.parquet import PARQUET_TYPES, write_parquet
 from cddgen.files.text import file_type, open_file, writing
 
-EXCEL_ROWS, EXCEL_COLUMNS, EXCEL_CELL = 1_048_576, 16_384, 32_767
+READ_ONLY_TYPES = (*EXCEL_TYPES[1:], ".arff", ".zip")
 
 
 def holds_lists(path: Path | None) -> bool:
@@ -31,106 +33,101 @@ def write_tables(
     header: bool = True,
     basket_separator: str | None = None,
 ) -> None:
-    """Writes to `path`, or as CSV to standard output.
+    """Writes one table or more to `path`, or as CSV to standard output.
 
-    With `basket_separator`, the last column holds lists, which text and Excel spread over cells.
+    With `basket_separator`, the last column holds lists, whose items each get a cell.
     """
     kind = file_type(path) if path else ".csv"
-    delimiter = "\t" if kind in (".tsv", ".tab") else basket_separator or ","
-    ragged = basket_separator is not None
-    if kind in EXCEL_TYPES[1:]:
+    as_baskets = basket_separator is not None
+    if kind in READ_ONLY_TYPES:
         raise UserError(f"Cannot write {kind} files. Use .xlsx, .csv, .tsv, .parquet or .json.")
-    if path and (kind in PARQUET_TYPES or kind == ".xlsx"):
+    if path and kind in PARQUET_TYPES:
         with replacing(path) as draft, open_file(draft, "wb") as stream:
-            if kind in PARQUET_TYPES:
-                write_parquet(tables, stream)
-            else:
-                write_excel(tables, stream, header, ragged)
-        return
-    with writing(path) as stream:
-        if kind in JSON_TYPES:
-            write_json(tables, stream, kind != ".json", ragged)
-        else:
-            write_delimited(tables, stream, delimiter, header, ragged)
+            write_parquet(map(distinctly_named, tables), stream)
+    elif path and kind == ".xlsx":
+        with replacing(path) as draft, open_file(draft, "wb") as stream:
+            write_excel(sheet_rows(tables, header, as_baskets), stream)
+    elif kind in JSON_TYPES:
+        with writing(path) as stream:
+            write_json(tables, stream, one_a_line=kind != ".json", as_baskets=as_baskets)
+    else:
+        delimiter = "\t" if kind in (".tsv", ".tab") else basket_separator or ","
+        with writing(path) as stream:
+            write_delimited(tables, stream, delimiter, header, as_baskets)
 
 
-def cell_rows(table: pd.DataFrame, ragged: bool) -> Iterator[Sequence[object]]:
-    filled = (c.astype(object).where(c.notna(), None) if c.hasnans else c for _, c in table.items())
-    rows = zip(*(column.tolist() for column in filled), strict=True)
-    return ([*row[:-1], *row[-1]] for row in rows) if ragged else rows
+def rows_of(columns: Iterable[list[Any]], as_baskets: bool) -> Iterator[Sequence[Any]]:
+    rows = zip(*columns, strict=True)
+    return ([*leading, *items] for *leading, items in rows) if as_baskets else rows
 
 
-def protected(column: pd.Series) -> pd.Series:
-    if column.dtype != object:
-        return protect(column) if isinstance(column.dtype, pd.StringDtype) else column
-    if all(isinstance(cell, list) for cell in column):
-        names = pd.Series(list(set(itertools.chain.from_iterable(column))), dtype=str)
-        changed = {old: new for old, new in zip(names, protect(names), strict=True) if old != new}
-        return column.map(lambda row: [changed.get(n, n) for n in row]) if changed else column
-    return protect(column.astype(str))
+def columns_of(table: pd.DataFrame) -> list[list[Any]]:
+    return [values_of(column) for _, column in table.items()]
+
+
+def sheet_rows(
+    tables: Iterable[pd.DataFrame], header: bool, as_baskets: bool
+) -> Iterator[Sequence[Any]]:
+    for number, table in enumerate(tables):
+        if header and number == 0:
+            yield list(table.columns)
+        yield from rows_of(columns_of(table), as_baskets)
+
+
+def csv_cell(value: object) -> object:
+    if value is None or isinstance(value, int | float | decimal.Decimal):
+        return value
+    return protect(spelt(value))
+
+
+@dataclasses.dataclass
+class UnixLines:
+    """`csv` quotes a cell with a carriage return only if its own lines end with one."""
+
+    stream: IO[str]
+
+    def write(self, line: str) -> int:
+        return self.stream.write(line[:-2] + "\n")
 
 
 def write_delimited(
-    tables: Iterable[pd.DataFrame], stream: IO[str], delimiter: str, header: bool, ragged: bool
+    tables: Iterable[pd.DataFrame], stream: IO[str], delimiter: str, header: bool, as_baskets: bool
 ) -> None:
-    writer = csv.writer(stream, delimiter=delimiter, lineterminator="\n")
+    writer = csv.writer(UnixLines(stream), delimiter=delimiter, lineterminator="\r\n")
+    protect_item = functools.cache(protect)
     for number, table in enumerate(tables):
         if header and number == 0:
-            writer.writerow(protect(pd.Series(table.columns, dtype=str)))
-        safe = pd.DataFrame({n: protected(column) for n, (_, column) in enumerate(table.items())})
-        writer.writerows(row or [""] for row in cell_rows(safe, ragged))
+            writer.writerow(map(csv_cell, table.columns))
+        columns = columns_of(table)
+        for place, dtype in enumerate(table.dtypes):
+            if as_baskets and place == len(columns) - 1:
+                columns[place] = [list(map(protect_item, items)) for items in columns[place]]
+            elif dtype.kind not in "iufb":
+                columns[place] = list(map(csv_cell, columns[place]))
+        writer.writerows(row or [""] for row in rows_of(columns, as_baskets))
 
 
 def distinctly_named(table: pd.DataFrame) -> pd.DataFrame:
     """JSON and Parquet cannot hold two columns of one name, so the later ones get underscores."""
-    names: list[str] = []
-    for name in table.columns:
+    names: dict[str, None] = {}
+    for name in map(str, table.columns):
         while name in names:
             name += "_"
-        names.append(name)
-    return table.set_axis(names, axis=1)
+        names[name] = None
+    return table.set_axis(list(names), axis=1)
 
 
-def write_json(tables: Iterable[pd.DataFrame], stream: IO[str], lines: bool, ragged: bool) -> None:
-    before = "" if lines else "[\n"
-    for table in map(distinctly_named, tables):
-        for row in cell_rows(table, ragged):
-            record = row if ragged else dict(zip(table.columns, row, strict=True))
-            stream.write(before + json.dumps(record, ensure_ascii=False, default=plain))
-            before = "\n" if lines else ",\n"
-    stream.write("\n" if lines else "[]\n" if before == "[\n" else "\n]\n")
-
-
-def plain(value: object) -> object:
-    return value.tolist() if hasattr(value, "tolist") else str(value)
-
-
-def write_parquet(tables: Iterable[pd.DataFrame], stream: IO[bytes]) -> None:
-    from pyarrow import parquet
-
-    with contextlib.ExitStack() as stack:
-        writer = None
-        for table in map(distinctly_named, tables):
-            part = pa.Table.from_pandas(table, preserve_index=False)
-            writer = writer or stack.enter_context(parquet.ParquetWriter(stream, part.schema))
-            writer.write_table(part.cast(writer.schema))
-
-
-def write_excel(
-    tables: Iterable[pd.DataFrame], stream: IO[bytes], header: bool, ragged: bool
+def write_json(
+    tables: Iterable[pd.DataFrame], stream: IO[str], *, one_a_line: bool, as_baskets: bool
 ) -> None:
-    import xlsxwriter
-
-    options = {"constant_memory": True, "strings_to_formulas": False, "strings_to_urls": False}
-    with xlsxwriter.Workbook(stream, options) as book:
-        sheet, line = book.add_worksheet(), itertools.count()
-        # Even with formulas off, the library takes "{=...}" for one.
-        sheet.add_write_handler(str, lambda into, *cell: into.write_string(*cell))
-        for number, table in enumerate(tables):
-            top = [list(table.columns)] if header and number == 0 else []
-            for row in itertools.chain(top, cell_rows(table, ragged)):
-                if sheet.write_row(next(line), 0, row):
-                    raise UserError(
-                        f"An Excel sheet holds {EXCEL_ROWS:,} rows, {EXCEL_COLUMNS:,} columns and "
-                        f"{EXCEL_CELL:,} characters a cell. Write .csv or .parquet instead."
-                    )
+    start, between, end = ("", "\n", "\n") if one_a_line else ("[\n", ",\n", "\n]\n")
+    stream.write(start)
+    before = ""
+    for table in map(distinctly_named, tables):
+        names = list(table.columns)
+        for row in rows_of(columns_of(table), as_baskets):
+            stream.write(
+                before + to_json(row if as_baskets else dict(zip(names, row, strict=True)))
+            )
+            before = between
+    stream.write(end)

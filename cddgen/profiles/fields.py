@@ -11,7 +11,7 @@ import pandas as pd
 
 from cddgen.errors import UserError
 from cddgen.files.cells import as_text, find_name, folded, tidy
-from cddgen.files.formats import JSON_TYPES, json_values
+from cddgen.files.json_files import JSON_TYPES, json_values
 from cddgen.files.passthrough import Table, table_parts
 from cddgen.files.text import file_type, read_text
 from cddgen.records import lists
@@ -101,9 +101,7 @@ def leaves(value: object, depth: int = 0) -> Iterator[str]:
         for member in value:
             yield from leaves(member, depth + 1)
     elif text := as_text(value).strip():
-        spelt = text[0] == "[" and (
-            lists.parsed(text, lists.JSON) or lists.parsed(text, lists.PYTHON)
-        )
+        spelt = text[0] == "[" and lists.bracketed(text)
         yield from leaves(spelt, depth + 1) if spelt else [text]
 
 

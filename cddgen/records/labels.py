@@ -1,46 +1,47 @@
-"""Label columns: their values, the bins of numeric ones, and those that are withheld."""
+"""The types of a column with one value a record: a category, a number or a date."""
 
 import dataclasses
 import re
 from collections.abc import Iterable, Sequence
+from typing import ClassVar
 
 import numpy as np
+import pandas as pd
 from jaxtyping import Float, Int
 
-from cddgen.errors import UserError
-from cddgen.files.cells import SIGNED_NUMBER, as_text, find_name, numbered
+from cddgen.files.cells import as_numbers, find_name, numbered
 
 UNKNOWN = -1
 MISSING = ""
-MISSING_NUMBERS = {"", "na", "n/a", "nan", "null", "none", "-", "?", "#n/a"}
-CODE = re.compile(r"0\d")  # "007" is a name.
-NUMBER = re.compile(SIGNED_NUMBER)
-MAX_VALUES = 5000
+MISSING_NUMBERS = {"", "na", "n/a", "nan", "nat", "null", "none", "-", "?", "#n/a"}
+MINUTES_ON = re.compile(r"(?<=\d):\d\d(:\d\d([.,]\d+)?)?")
 
 
-@dataclasses.dataclass(frozen=True)
+@dataclasses.dataclass(frozen=True, kw_only=True)
 class Label:
-    """A label column. If it is binned, `values` has a round number for each bin, then MISSING.
+    """The model sees a label as a place among `values`.
 
-    A number belongs to the first bin whose edge is above it, or else to the last.
+    Attributes:
+        pooled: Withheld values count as MISSING, and so keep their share of the rows.
     """
 
+    type: ClassVar[str]
     name: str
     values: Sequence[str]
-    edges: Sequence[float] | None = None
+    pooled: bool = False
+
+    @property
+    def binned(self) -> bool:
+        return False
+
+    def places_of(self, texts: Sequence[str]) -> Int[np.ndarray, " texts"]:
+        places = {value: place for place, value in enumerate(self.values)}
+        return np.array([places.get(text, UNKNOWN) for text in texts], np.int32)
 
     def encode(self, cells: Iterable[object]) -> Int[np.ndarray, " rows"]:
         """The place of each cell among `values`, or UNKNOWN."""
         codes, texts = numbered(cells)
-        places = {value: place for place, value in enumerate(self.values)}
-        known = np.array([places.get(text, UNKNOWN) for text in texts], np.int32)
-        if self.edges is not None:
-            numbers = as_numbers(texts)
-            missing = [text.lower() in MISSING_NUMBERS for text in texts]
-            known[missing] = places.get(MISSING, UNKNOWN)
-            bins = np.searchsorted(self.edges, numbers, side="right")
-            known = np.where(np.isnan(numbers), known, bins).astype(np.int32)
-        return known[codes]
+        return self.places_of(texts)[codes]
 
     def find(self, value: object) -> int:
         """The place of a value that the user asked for."""
@@ -48,57 +49,59 @@ class Label:
         return place if place != UNKNOWN else find_name(self.name, value, self.values)
 
 
-def as_numbers(texts: Sequence[str]) -> Float[np.ndarray, " texts"]:
-    plain = [t if NUMBER.fullmatch(t) and not CODE.match(t) else "nan" for t in texts]
-    numbers = np.array(plain, float)
-    return np.where(np.isfinite(numbers), numbers, np.nan)
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class Category(Label):
+    type: ClassVar[str] = "category"
 
 
-def learn_label(name: str, cells: Iterable[object], floor: int, bins: int) -> Label:
-    """Bins a numeric column with more than twice `bins` values. Drops values below `floor`."""
-    codes, texts = numbered(cells)
-    counts, numbers = np.bincount(codes), as_numbers(texts)
-    missing = np.array([text.lower() in MISSING_NUMBERS for text in texts])
-    present = np.sort(numbers[codes][~missing[codes]])
-    if 0 < 2 * bins < (~missing).sum() and not np.isnan(present).any() and len(present) >= floor:
-        edges = bin_edges(present, floor, bins)
-        parts = np.split(present, np.searchsorted(present, edges))
-        bounds = [-np.inf, *edges, np.inf]
-        values = [
-            as_text(rounded(part[len(part) // 2], low, high))
-            for part, low, high in zip(parts, bounds, bounds[1:], strict=False)
-        ]
-        return Label(name, values + [MISSING] * bool(counts[missing].sum() >= floor), edges)
-    values = [text for text, count in zip(texts, counts, strict=True) if count >= floor]
-    if not values:
-        raise UserError(
-            f"No value of the label {name!r} is held by {floor} rows or more. "
-            "Leave that label out, or lower the floor with --set min_count=N."
-        )
-    if len(values) > MAX_VALUES:
-        raise UserError(
-            f"The label {name!r} has {len(values):,} values; the limit is {MAX_VALUES:,}."
-        )
-    return Label(name, values)
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class Number(Label):
+    """With `edges`, `values` has a number for each bin, and then any texts and MISSING.
+
+    A number belongs to the first bin whose edge is above it, or else to the last. Without
+    `edges`, each value stands for itself.
+    """
+
+    type: ClassVar[str] = "number"
+    edges: Sequence[float] | None = None
+
+    @property
+    def binned(self) -> bool:
+        return self.edges is not None
+
+    def numbers(self, texts: Sequence[str]) -> Float[np.ndarray, " texts"]:
+        return as_numbers(texts)
+
+    def places_of(self, texts: Sequence[str]) -> Int[np.ndarray, " texts"]:
+        if self.edges is None:
+            return super().places_of(texts)
+        words = [MISSING if text.lower() in MISSING_NUMBERS else text for text in texts]
+        numbers = self.numbers(texts)
+        bins = np.searchsorted(self.edges, numbers, side="right")
+        return np.where(np.isnan(numbers), super().places_of(words), bins).astype(np.int32)
 
 
-def bin_edges(numbers: Float[np.ndarray, " sorted"], floor: int, bins: int) -> list[float]:
-    """Round numbers near the quantiles, with at least `floor` numbers in every bin."""
-    edges: list[float] = []
-    below, slack = 0, len(numbers) // (4 * bins)
-    for place in np.arange(1, bins) * len(numbers) // bins:
-        place = max(place, np.searchsorted(numbers, numbers[below], side="right"))
-        if place < len(numbers):
-            low, high = numbers[max(place - slack, below)], numbers[: place + slack + 1][-1]
-            edge = rounded(numbers[place], low, np.nextafter(high, np.inf))
-            split = int(np.searchsorted(numbers, edge))
-            if min(split - below, len(numbers) - split) >= max(floor, 1):
-                edges.append(edge)
-                below = split
-    return edges
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class Date(Number):
+    """Dates and times in a `strftime` format. As numbers, they are whole hours since 1970."""
+
+    type: ClassVar[str] = "date"
+    format: str
+
+    def numbers(self, texts: Sequence[str]) -> Float[np.ndarray, " texts"]:
+        return as_hours(texts, self.format)
 
 
-def rounded(number: float, low: float, high: float) -> float:
-    """Keeps the fewest digits, two at least, that stay in range: an exact value is one row's."""
-    candidates = (float(f"{number:.{digits}g}") for digits in range(2, 18))
-    return next(value for value in candidates if low <= value < high)
+def on_the_hour(text: str, date_format: str) -> str:
+    """Sets minutes and seconds to zero, in the same spelling: an exact time is one record's."""
+    if date_format.endswith("%H%M%S"):
+        return text[:-4] + "0000"
+    return MINUTES_ON.sub(lambda found: re.sub(r"\d", "0", found[0]), text, count=1)
+
+
+def as_hours(texts: Sequence[str], date_format: str) -> Float[np.ndarray, " texts"]:
+    """NaN for each text that is not a date in that format."""
+    cells = pd.Series([on_the_hour(text, date_format) for text in texts], dtype=str)
+    times = pd.to_datetime(cells, format=date_format, errors="coerce", utc=True)
+    hours = (times - pd.Timestamp(0, unit="s", tz="UTC")) / np.timedelta64(1, "h")
+    return hours.to_numpy(float, na_value=np.nan)

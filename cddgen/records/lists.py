@@ -1,84 +1,99 @@
 """Cells that hold a list of items."""
 
-import ast
-import json
-from collections import Counter
 from collections.abc import Sequence
 
-import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from cddgen.errors import UserError
-from cddgen.files.cells import as_text
+from cddgen.files.cells import LIST_TYPES, as_text
+from cddgen.files.separators import likely_separators, splits_into_items
+from cddgen.records import brackets
+from cddgen.records.brackets import JSON, bracketed
+from cddgen.records.options import MISSING_MARKERS, ReadOptions, Unclear
 
-SEPARATORS = (";", ",", "|", "\t", "\n")
+__all__ = ["JSON", "NATIVE", "USUAL", "bracketed", "joined", "list_style", "split_cells"]
 USUAL = ";"
-# Styles of list other than a separator: real lists, and a list's JSON or Python spelling.
-NATIVE, JSON, PYTHON = "<list>", "<json>", "<python>"
-LIST_TYPES = (list, tuple, set, frozenset, np.ndarray)
+NATIVE = "<list>"  # A style is a separator, one of the styles in `brackets`, or this: real lists.
 INSPECTED_CELLS = 5000
 
 
-def list_style(cells: Sequence[object]) -> str:
-    if any(isinstance(cell, LIST_TYPES) for cell in cells):
-        return NATIVE
+def inspected(cells: Sequence[object]) -> list[str]:
+    """Some of the cells that hold something, from all over the column."""
     texts = [text for cell in cells if (text := as_text(cell).strip())]
-    texts = texts[:: 1 + len(texts) // INSPECTED_CELLS]
-    for style in (JSON, PYTHON):
-        if texts and all(text[0] == "[" and parsed(text, style) is not None for text in texts):
-            return style
-    return separator_of(texts)
+    texts = [text for text in texts if text not in MISSING_MARKERS]
+    return texts[:: 1 + len(texts) // INSPECTED_CELLS]
 
 
-def separator_of(texts: Sequence[str]) -> str:
-    """The mark that splits `texts` into the fewest distinct names, with its space if it has one."""
-    held = Counter({mark: sum(mark in text for text in texts) for mark in SEPARATORS})
-    most = max(held.values())
-    if not most:
-        numbers = all(text.replace(" ", "").isdigit() for text in texts)
-        return " " if numbers and any(" " in text for text in texts) else USUAL
-    names = {
-        mark: len({name.strip() for text in texts for name in text.split(mark)})
-        for mark in SEPARATORS
-        if held[mark] >= most / 2
-    }
-    best, *others = sorted(names, key=names.__getitem__)
-    if others and names[others[0]] < 1.2 * names[best]:
-        raise UserError(
-            f"Both {best!r} and {others[0]!r} may separate the items. Choose with --separator."
-        )
-    spaced = sum(text.count(best + " ") for text in texts) > sum(t.count(best) for t in texts) / 2
-    return best + " " * spaced
+def likely_styles(cells: Sequence[object]) -> list[str]:
+    """One style if it is clear, several if they do about as well, and none for single names."""
+    if any(isinstance(cell, LIST_TYPES) for cell in cells):
+        return [NATIVE]
+    texts = inspected(cells)
+    lists = [text for text in texts if brackets.inside(text) is not None]
+    if len(lists) > len(texts) / 2:
+        return [brackets.style_of(lists)]
+    marks = likely_separators(texts)
+    if len(marks) != 1 or marks == [" "]:
+        return marks
+    whole = "\0".join(texts)
+    has_space = whole.count(marks[0] + " ") > whole.count(marks[0]) / 2
+    return [marks[0] + " " if has_space else marks[0]]
 
 
-def parsed(text: str, style: str) -> list[object] | None:
-    try:
-        value = json.loads(text) if style == JSON else ast.literal_eval(text)
-    except (ValueError, SyntaxError, RecursionError, MemoryError, TypeError):
-        return None
-    return value if isinstance(value, list) else None
+def list_style(cells: Sequence[object], options: ReadOptions) -> str:
+    """How a list column's cells are written. A real list needs no separator."""
+    if options.separator:
+        return options.separator
+    styles = likely_styles(cells)
+    if len(styles) > 1:
+        choices = [options.but(separator=mark) for mark in styles]
+        marks = " and ".join(map(repr, styles))
+        raise Unclear(f"Both {marks} may separate the items. Choose with --separator.", choices)
+    if not styles and splits_into_items(inspected(cells), " "):
+        choices = [options.but(separator=" "), options.but(separator=USUAL, layout="list")]
+        raise Unclear("Each cell may be one item, or spaces may separate items.", choices)
+    return styles[0] if styles else USUAL
 
 
-def split_cell(cell: object, style: str) -> list[object]:
+def split_cells(cells: Sequence[object], style: str) -> list[list[object]]:
+    if style in brackets.WRITERS:
+        return split_bracketed(cells)
+    mark = USUAL if style == NATIVE else style.strip(" ") or " "
+    return [split_cell(cell, mark) for cell in cells]
+
+
+def split_cell(cell: object, mark: str) -> list[object]:
     if isinstance(cell, LIST_TYPES):
         return list(cell)
     text = as_text(cell).strip()
-    if not text:
-        return []
-    if style in (JSON, PYTHON):
-        if (items := parsed(text, style)) is None:
-            raise UserError(f"{text[:60]!r} is not a list like those in the other rows.")
-        return items
-    return [*text.split(USUAL if style == NATIVE else style.strip(" ") or " ")]
+    is_odd_list = text.startswith(("['", '["')) or text == "[]"
+    if is_odd_list and (names := bracketed(text)) is not None:
+        return [*names]
+    if text.startswith('"') and text.endswith('"') and f'"{mark}"' in text.replace('" ', '"'):
+        return [*brackets.entries(text.replace(f'"{mark}', '",'))]
+    return [*text.split(None if mark == " " else mark)]
 
 
-def join_lists(lists: pa.LargeListArray, style: str) -> pd.Series:
+def split_bracketed(cells: Sequence[object]) -> list[list[object]]:
+    """A cell that is no list, such as "none", counts only for items that the lists hold too."""
+    texts = [as_text(cell).strip() for cell in cells]
+    lists = [bracketed(text) for text in texts]
+    known = {name for names in lists for name in names or ()}
+
+    def salvaged(text: str) -> list[str]:
+        names = brackets.entries(text.strip("[]{}").replace(USUAL, ","))
+        return [name for name in names if name in known and name not in MISSING_MARKERS]
+
+    return [
+        [*(salvaged(text) if names is None else names)]
+        for text, names in zip(texts, lists, strict=True)
+    ]
+
+
+def joined(lists: pa.LargeListArray, style: str) -> pd.Series:
     if style == NATIVE:
-        return pd.Series(lists.to_pylist(), dtype=object)
-    if style == JSON:
-        return pd.Series([json.dumps(row, ensure_ascii=False) for row in lists.to_pylist()])
-    if style == PYTHON:
-        return pd.Series([repr(row) for row in lists.to_pylist()])
+        return pd.Series(lists, dtype=pd.ArrowDtype(lists.type))
+    if style in brackets.WRITERS:
+        return pd.Series(list(map(brackets.WRITERS[style], lists.to_pylist())), dtype=str)
     return pc.binary_join(lists, pa.scalar(style, pa.large_string())).to_pandas()

@@ -6,19 +6,41 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 import pandas as pd
 
-from cddgen.files.cells import numbered
+from cddgen.files.cells import numbered, tidy
 from cddgen.records.layouts import Layout
 from cddgen.records.sets import Sets
+
+SHOWN_RECORDS, SHOWN_ITEMS, SHOWN_CHARACTERS = 3, 10, 300
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
 class Records:
-    """`table` has a row for each set, with the label columns and any others that were read."""
+    """The sets of one file.
+
+    Attributes:
+        table: A row for each set, with the label columns and any others that were read.
+        notes: What the reader decided that the user should know.
+    """
 
     sets: Sets
     names: list[str]
     table: pd.DataFrame
     layout: Layout
+    notes: Sequence[str] = ()
+
+    def noting(self, *notes: str) -> "Records":
+        return dataclasses.replace(self, notes=[*self.notes, *notes])
+
+    def shown(self) -> list[str]:
+        """The first records, a line each."""
+        rows = np.arange(min(SHOWN_RECORDS, len(self.sets)))
+        lines = []
+        for row, items in zip(rows, self.sets.take(rows).named(self.names), strict=True):
+            labels = [f"{name}={tidy(self.table[name].iloc[row])!r}" for name in self.layout.labels]
+            more = len(items) - SHOWN_ITEMS
+            parts = [*labels, str(items[:SHOWN_ITEMS]), f"and {more:,} more" if more > 0 else ""]
+            lines.append(" ".join(parts).strip()[:SHOWN_CHARACTERS])
+        return lines
 
 
 def named_sets(rows: np.ndarray, items: Iterable[object], count: int) -> tuple[Sets, list[str]]:

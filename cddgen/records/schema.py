@@ -1,9 +1,9 @@
-"""What a model knows of its data: the layout, and the items and label values that it keeps."""
+"""What a model knows of its data: the layout, and a list of typed columns with the values kept."""
 
 import dataclasses
 import functools
 from collections.abc import Sequence
-from typing import Any, NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple, Self, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -11,7 +11,8 @@ from jaxtyping import Int
 
 from cddgen.errors import UserError
 from cddgen.files.cells import find_name
-from cddgen.records.labels import UNKNOWN, Label, learn_label
+from cddgen.records.inference import LabelRules, learn_label
+from cddgen.records.labels import MISSING, UNKNOWN, Category, Date, Label, Number
 from cddgen.records.layouts import Layout
 from cddgen.records.records import Records
 from cddgen.records.sets import Sets
@@ -35,26 +36,30 @@ class Rows(NamedTuple):
         return Rows(self.sets.take(rows), self.labels[rows])
 
 
-@dataclasses.dataclass(frozen=True)
-class Schema:
-    """`items` runs from the most frequent down; `wide_order` has them as a wide table did."""
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class ItemList:
+    """A column with a set of items in each record.
 
-    layout: Layout
-    items: Sequence[str]
-    labels: Sequence[Label]
+    Attributes:
+        values: The items that are kept, from the most frequent down.
+        wide_order: The same items, in the order of a wide table's columns.
+    """
+
+    type: ClassVar[str] = "list"
+    name: str
+    values: Sequence[str]
     wide_order: Sequence[str] = ()
 
     @classmethod
-    def learn(cls, records: Records, floor: int, bins: int) -> Self:
-        """Keeps what at least `floor` rows hold."""
-        counts, wide = records.sets.counts, records.layout.kind == "wide"
-        kept = [n for n, count in enumerate(counts) if count >= floor]
+    def learn(cls, records: Records, floor: int) -> Self:
+        counts, names = records.sets.counts, records.names
+        kept = np.flatnonzero(counts >= floor).tolist()
+        if not len(records.sets.ids):
+            raise UserError(" ".join(["The data holds no items.", *records.notes]))
         if not kept:
             raise UserError(
                 f"No item is held by {floor} rows or more, so all would be withheld. Check how "
                 "the items are separated, or lower the floor with --set min_count=N."
-                if len(records.sets.ids)
-                else "The data holds no items."
             )
         if len(kept) > MAX_ITEMS:
             raise UserError(
@@ -63,40 +68,116 @@ class Schema:
             )
         if (size := records.sets.sizes.max()) > MAX_SET_SIZE:
             raise UserError(f"One set has {size:,} items; the limit is {MAX_SET_SIZE:,}.")
-        by_count = sorted(kept, key=lambda n: (-counts[n], records.names[n]))
-        columns = records.layout.labels
+        by_count = sorted(kept, key=lambda item: (-counts[item], names[item]))
         return cls(
-            records.layout,
-            [records.names[n] for n in by_count],
-            [learn_label(name, records.table[name], floor, bins) for name in columns],
-            [records.names[n] for n in kept] if wide else [],
+            name=records.layout.items,
+            values=[names[item] for item in by_count],
+            wide_order=[names[item] for item in kept] if records.layout.kind == "wide" else [],
         )
 
+
+Column: TypeAlias = ItemList | Label
+COLUMN_TYPES: dict[str, type[Column]] = {
+    column.type: column for column in (ItemList, Category, Number, Date)
+}
+
+
+@dataclasses.dataclass(frozen=True)
+class Schema:
+    """`layout` says how a file holds the `columns`, and they say what a model can generate."""
+
+    layout: Layout
+    columns: Sequence[Column]
+
     @classmethod
-    def from_json(cls, stored: dict[str, Any]) -> Self:
-        labels = [Label(**label) for label in stored["labels"]]
-        return cls(Layout(**stored["layout"]), stored["items"], labels, stored["wide_order"])
+    def learn(cls, records: Records, floor: int, bins: int, **rules: bool) -> Self:
+        """Keeps what at least `floor` rows hold. `rules` are the other fields of `LabelRules`."""
+        layout = records.layout
+        label_rules = LabelRules(min_count=floor, label_bins=bins, **rules)
+        items = ItemList.learn(records, floor)
+        labels = [
+            learn_label(name, records.table[name], label_rules, layout.types.get(name))
+            for name in layout.labels
+        ]
+        return cls(layout, [items, *labels])
+
+    def to_json(self) -> dict[str, Any]:
+        columns = [{"type": column.type, **dataclasses.asdict(column)} for column in self.columns]
+        return {"layout": dataclasses.asdict(self.layout), "columns": columns}
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any], version: int) -> Self:
+        stored = from_version_1(stored) if version == 1 else stored
+        columns = []
+        for column in stored["columns"]:
+            fields = dict(column)
+            columns.append(COLUMN_TYPES[fields.pop("type")](**fields))
+        return cls(Layout(**stored["layout"]), columns)
+
+    @functools.cached_property
+    def item_list(self) -> ItemList:
+        (column,) = (column for column in self.columns if isinstance(column, ItemList))
+        return column
+
+    @property
+    def items(self) -> Sequence[str]:
+        return self.item_list.values
+
+    @functools.cached_property
+    def labels(self) -> list[Label]:
+        return [column for column in self.columns if isinstance(column, Label)]
 
     @property
     def label_sizes(self) -> tuple[int, ...]:
         return tuple(len(label.values) for label in self.labels)
 
+    def _item_keys(self, names: Sequence[str]) -> pd.Index:
+        keys = names if self.layout.keep_case else [name.casefold() for name in names]
+        return pd.Index(keys, dtype=str)
+
     @functools.cached_property
-    def _index(self) -> pd.Index:
-        return pd.Index(self.items)
+    def _item_index(self) -> pd.Index:
+        return self._item_keys(self.items)
 
     def item_ids(self, names: Sequence[str]) -> Int[np.ndarray, " names"]:
         """The id of each name, or UNKNOWN."""
-        return self._index.get_indexer(pd.Index(names, dtype=str))
+        return self._item_index.get_indexer(self._item_keys(names))
 
     def find_label(self, name: str) -> int:
         return find_name("label column", name, [label.name for label in self.labels])
 
     def encode(self, records: Records) -> Rows:
-        """Drops the items that are not kept. A label that is absent or not kept is UNKNOWN."""
+        """Drops the items that are not kept. A label that is absent is UNKNOWN.
+
+        So is a value that is not kept, unless the label pools those with its empty cells.
+        """
         labels = np.full((len(records.sets), len(self.labels)), UNKNOWN, np.int32)
         for name in records.layout.labels:
             column = self.find_label(name)
-            labels[:, column] = self.labels[column].encode(records.table[name])
+            label = self.labels[column]
+            places = label.encode(records.table[name])
+            if label.pooled:
+                places[places == UNKNOWN] = label.find(MISSING)
+            labels[:, column] = places
         ids = self.item_ids(records.names)
         return Rows(records.sets.renumber(ids, len(self.items)), labels)
+
+
+def from_version_1(stored: dict[str, Any]) -> dict[str, Any]:
+    """That format had one id, and items beside labels. It read every name as it was spelt."""
+    layout = dict(stored["layout"])
+    id_column = layout.pop("id")
+    items = {"name": layout["items"], "values": stored["items"], "wide_order": stored["wide_order"]}
+    labels = [
+        {"type": "number", **label}
+        if label["edges"] is not None
+        else {"type": "category", "name": label["name"], "values": label["values"]}
+        for label in stored["labels"]
+    ]
+    layout |= {
+        "ids": [] if id_column is None else [id_column],
+        "types": {label["name"]: label["type"] for label in labels},
+        "keep_case": True,
+        "missing": [],
+    }
+    return {"layout": layout, "columns": [{"type": "list", **items}, *labels]}

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
-from jaxtyping import Bool, Int
+from jaxtyping import Bool, Float, Int
 
 if TYPE_CHECKING:
     from scipy import sparse
@@ -90,6 +90,13 @@ class Sets:
     def keep(self, entries: Bool[np.ndarray, " entries"]) -> Sets:
         sizes = np.bincount(self.rows[entries], minlength=len(self))
         return Sets.from_sizes(self.ids[entries], sizes, self.width)
+
+    def capped(self, size: int, priorities: Float[np.ndarray, " entries"]) -> Sets:
+        """Keeps the `size` entries of each row that have the highest priorities."""
+        order = np.lexsort((-priorities, self.rows))
+        kept = np.zeros(len(self.ids), bool)
+        kept[order] = self.places < size
+        return self.keep(kept)
 
     def renumber(self, new_ids: Int[np.ndarray, " width"], width: int) -> Sets:
         """Maps each id through `new_ids`, dropping those that map to -1."""

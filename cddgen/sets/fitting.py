@@ -2,19 +2,18 @@
 
 import dataclasses
 import logging
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, Unpack
 
 import jax
-import numpy as np
 from ml_collections import ConfigDict
 
 from cddgen.files.atomic import StrPath, source_digests
-from cddgen.files.cells import numbered
-from cddgen.records.labels import UNKNOWN
-from cddgen.records.reader import Data, Reading, label_names, read_sets
+from cddgen.records.options import ReadArguments, ReadOptions
+from cddgen.records.reader import Data, read_sets
 from cddgen.records.records import Records
-from cddgen.records.schema import Schema
+from cddgen.records.schema import Rows, Schema
+from cddgen.records.summary import what_is_kept, what_was_read
 from cddgen.sets.methods.registry import method_of, presets
 from cddgen.sets.model import Model
 from cddgen.training import devices, store
@@ -27,9 +26,6 @@ log = logging.getLogger("cddgen")
 def fit(
     data: Data,
     *,
-    items: str | None = None,
-    id: str | None = None,
-    labels: str | Sequence[str] = (),
     preset: str = "default",
     seed: int | None = None,
     settings: Mapping[str, Any] | None = None,
@@ -37,19 +33,12 @@ def fit(
     workdir: StrPath | None = None,
     overwrite: bool = False,
     progress: bool = True,
-    layout: str | None = None,
-    separator: str | None = None,
-    header: bool = True,
-    delimiter: str | None = None,
-    encoding: str | None = None,
+    **reading: Unpack[ReadArguments],
 ) -> Model:
-    """Learns a generator from a file, a DataFrame or a list of baskets.
+    """Learns a generator from a file, a DataFrame, a matrix or a list of baskets.
 
     Args:
-        data: The sets, in any layout of docs/files.md.
-        items: The column that holds the items.
-        id: The column that tells which rows are one set.
-        labels: Columns to generate with the items, and to condition on.
+        data: The sets, in any layout of docs/files.md. "-" is standard input.
         preset: `default`, `paper`, `medgan` or `independent`.
         seed: One seed gives one model. It is 0 unless set.
         settings: Changes to the preset's fields.
@@ -58,43 +47,60 @@ def fit(
             It is `out` with ".run" added, unless set. With neither, nothing is written.
         overwrite: Replace a model in `out`, and a run in `workdir` that differs from this one.
         progress: Show progress on standard error.
+
+    Keyword Args:
+        items: The column that holds the items. "DX1,DX2,DX3" or "DX*" is one list that is
+            spread over several columns.
+        id: The column that tells which rows are one set, or several that do so together.
+        labels: Columns to generate with the items, and to condition on.
+        quantity: The column of a long table in which zero means that the item is absent.
+        types: By column, `category`, `number`, `date` or `list`, in place of what is inferred.
+        names: The items that the columns of a NumPy or SciPy matrix stand for.
         layout: `list`, `long`, `wide` or `baskets`, where the data is ambiguous.
         separator: What is between the items of a cell or of a basket.
         header: False if the first row is data. Columns are then named "1", "2" and so on.
         delimiter: What is between the columns of a text file.
         encoding: That of a text file, if not UTF-8, UTF-16 or Windows-1252.
+        sheet: The sheet of a workbook, if several hold data.
+        keep_case: Keep items apart that differ only in letter case.
     """
+    options = ReadOptions(**reading)
+    if options.keep_case:
+        settings = {**(settings or {}), "keep_case": True}
     workdir = store.workdir_for(out, workdir, overwrite)
     config = presets().config(preset, settings, seed, run_version(workdir, overwrite))
-    reading = Reading(
-        items=items,
-        id=id,
-        labels=label_names(labels),
-        layout=layout,
-        separator=separator,
-        header=header,
-        delimiter=delimiter,
-        encoding=encoding,
-    )
-    records = read_sets(data, reading)
-    schema = Schema.learn(records, config.min_count, config.label_bins)
-    trainer = trainer_for(config, records, schema)
+    missing = [marker.strip() for marker in config.missing.split(",") if marker.strip()]
+    records = read_sets(data, options.but(keep_case=config.keep_case, missing=missing))
     digests = source_digests(data)
-    notes = summary(records, schema, config.min_count)
+    schema = learn_schema(config, records)
+    rows = schema.encode(records)
+    notes = [*what_was_read(records), *what_is_kept(records, schema, rows, config.min_count)]
     for line in notes:
         log.info(line)
-    model = trainer.run(workdir, restart=overwrite, progress=progress)
+    model = trainer_on(config, schema, rows).run(workdir, restart=overwrite, progress=progress)
     model = dataclasses.replace(model, notes=notes, source_digests=digests)
     if out is not None and devices.is_leader():
         model.save(out, overwrite=overwrite)
     return model
 
 
-def trainer_for(
-    config: ConfigDict, records: Records, schema: Schema | None = None
-) -> Trainer[Model]:
-    schema = schema or Schema.learn(records, config.min_count, config.label_bins)
-    rows = schema.encode(records)
+def learn_schema(config: ConfigDict, records: Records) -> Schema:
+    return Schema.learn(
+        records,
+        config.min_count,
+        config.label_bins,
+        infer_types=config.infer_types,
+        withheld_as_empty=config.withheld_as_empty,
+    )
+
+
+def trainer_for(config: ConfigDict, records: Records) -> Trainer[Model]:
+    """For experiments, which read their data once and train several methods on it."""
+    schema = learn_schema(config, records)
+    return trainer_on(config, schema, schema.encode(records))
+
+
+def trainer_on(config: ConfigDict, schema: Schema, rows: Rows) -> Trainer[Model]:
     plan = method_of(config).plan(config, schema, rows)
     names = [schema.items, [label.values for label in schema.labels]]
     return Trainer(
@@ -105,32 +111,3 @@ def trainer_for(
         start=plan.start,
         export=lambda state: Model(config, schema, jax.device_get(plan.export(state))),
     )
-
-
-def summary(records: Records, schema: Schema, floor: int) -> list[str]:
-    """What was read and what is withheld, in words."""
-    layout, rows = records.layout, schema.encode(records)
-    total = len(records.sets)
-    split = f", separated by {layout.separator!r}" if len(layout.separator) < 3 else ""
-    how = f"{layout.kind} layout{split if layout.kind in ('list', 'baskets') else ''}"
-    lines = [f"Read {total:,} sets of {len(records.names):,} distinct items ({how})."]
-    used = {*layout.columns, *(records.names if layout.kind == "wide" else ())}
-    if unused := [name for name in records.table.columns if name not in used]:
-        lines.append(f"Columns left out: {', '.join(map(repr, unused))}. --label keeps one.")
-    if floor == 1:
-        return [*lines, "Nothing is withheld: this model can reveal what a single row holds."]
-    rare = len(records.names) - len(schema.items)
-    share = 1 - len(rows.sets.ids) / len(records.sets.ids)
-    lines.append(
-        f"Withheld {rare:,} items held by fewer than {floor} rows: {share:.1%} of all entries."
-    )
-    for label, places in zip(schema.labels, rows.labels.T, strict=True):
-        hidden = numbered(records.table[label.name])[0][places == UNKNOWN]
-        if label.edges is not None:
-            lines.append(f"Binned the numbers of {label.name!r} in {len(label.edges) + 1}.")
-        if len(hidden):
-            lines.append(
-                f"Withheld {len(np.unique(hidden)):,} values of {label.name!r} held by fewer "
-                f"than {floor} rows: {len(hidden) / total:.1%} of the rows."
-            )
-    return lines

@@ -11,19 +11,20 @@ from ml_collections import ConfigDict
 
 from cddgen.errors import UserError
 from cddgen.files.atomic import StrPath
-from cddgen.files.cells import as_text, find_name
+from cddgen.files.cells import as_text, find_name, values_of
 from cddgen.files.table_writer import holds_lists, write_tables
 from cddgen.progress import progress_bar
-from cddgen.records.labels import UNKNOWN
-from cddgen.records.layouts import Layout, Tabulator
+from cddgen.records.labels import UNKNOWN, Number
+from cddgen.records.layouts import Layout
 from cddgen.records.records import Records
 from cddgen.records.schema import Rows, Schema
+from cddgen.records.tabulator import Tabulator
 from cddgen.sets.methods.method import BLOCK, Request, Sampler
 from cddgen.sets.methods.registry import method_of, presets
 from cddgen.training import store
 
 KIND = "sets"
-WIDE_CELLS = 2**22  # A wide table is dense, so it comes this many cells at a time.
+TABLE_CELLS = 2**22  # Wide tables and long sets come in parts of about this many cells.
 Labels = Mapping[str, object] | None
 
 
@@ -34,7 +35,7 @@ class Model:
     Attributes:
         config: The resolved settings.
         schema: The layout, items and labels.
-        source_digests: The SHA-256 of the training file, by which `write` avoids replacing it.
+        source_digests: Digests of the training file, by which `write` avoids replacing it.
         notes: What `fit` read and withheld. They are not saved: they can tell of single rows.
     """
 
@@ -49,7 +50,7 @@ class Model:
         description = {
             "config": self.config.to_dict(),
             "source_digests": self.source_digests,
-            "schema": dataclasses.asdict(self.schema),
+            "schema": self.schema.to_json(),
         }
         store.save(Path(path), KIND, description, self.arrays, overwrite=overwrite)
 
@@ -69,7 +70,7 @@ class Model:
     ) -> Iterator[pd.DataFrame]:
         """The rows of `sample`, a batch at a time, in constant memory."""
         blocks = self.draw(rows, labels=labels, given=given, seed=seed)
-        return self._tables(blocks, self.schema.layout, labels or {})
+        return map(with_python_lists, self._tables(blocks, self.schema.layout, labels or {}))
 
     def write(
         self,
@@ -97,11 +98,13 @@ class Model:
 
     def records(self, rows: int, *, seed: int = 0) -> Records:
         """The rows of `sample` as the readers would give them, for scoring."""
-        drawn, labels = Rows.stack(list(self.draw(rows, seed=seed))), self.schema.labels
-        columns = zip(labels, drawn.labels.T, strict=True)
-        table = pd.DataFrame({label.name: np.array(label.values)[n] for label, n in columns})
-        names, layout = list(self.schema.items), self.schema.layout
-        return Records(sets=drawn.sets, names=names, table=table, layout=layout)
+        drawn, schema = Rows.stack(list(self.draw(rows, seed=seed))), self.schema
+        columns = {
+            label.name: np.array(label.values)[places]
+            for label, places in zip(schema.labels, drawn.labels.T, strict=True)
+        }
+        table = pd.DataFrame(columns, index=pd.RangeIndex(rows))
+        return Records(sets=drawn.sets, names=list(schema.items), table=table, layout=schema.layout)
 
     def draw(
         self,
@@ -120,13 +123,16 @@ class Model:
         names = [given] if isinstance(given, str) else given
         ids = sorted({find_name("item", name, self.schema.items) for name in names})
         request = Request(np.array(ids, np.int32), self.wanted_labels(labels), seed)
+        room = len(self.schema.layout.spread)
+        if 0 < room < len(ids):
+            raise UserError(f"A row has {room} columns for items, but {len(ids)} items are given.")
 
         def blocks() -> Iterator[Rows]:
             with progress_bar(total=rows, unit=" rows", delay=2, shown=progress) as bar:
                 for block, first in enumerate(range(0, rows, BLOCK)):
                     drawn = self.sampler.draw(request, block, min(BLOCK, rows - first))
                     bar.update(len(drawn.sets))
-                    yield drawn
+                    yield within_room(drawn, room, request, block) if room else drawn
 
         return blocks()
 
@@ -138,26 +144,31 @@ class Model:
             wanted[column] = self.schema.labels[column].find(value)
         return wanted
 
+    def _label_columns(
+        self, tabulator: Tabulator, wanted: Mapping[str, object]
+    ) -> dict[str, pd.Series]:
+        """What is written for each value of each label."""
+        values = {label.name: list(label.values) for label in self.schema.labels}
+        for name, value in wanted.items():
+            label = self.schema.labels[self.schema.find_label(name)]
+            place = label.find(value)
+            if isinstance(label, Number) and label.edges is not None and place <= len(label.edges):
+                # A row holds the number that was asked for, not the one that stands for its bin.
+                values[label.name][place] = as_text(value)
+        return {name: tabulator.typed(name, texts) for name, texts in values.items()}
+
     def _tables(
         self, blocks: Iterator[Rows], layout: Layout, wanted: Mapping[str, object]
     ) -> Iterator[pd.DataFrame]:
-        schema, next_id = self.schema, 1
-        tabulator = Tabulator(layout, schema.items, schema.wide_order)
-        values = [list(label.values) for label in schema.labels]
-        for name, value in wanted.items():
-            column = schema.find_label(name)
-            label = schema.labels[column]
-            if label.edges is not None and label.values[label.find(value)]:
-                # A row holds the number that was asked for, not the one that stands for its bin.
-                values[column][label.find(value)] = as_text(value)
-        columns = {
-            label.name: tabulator.typed(label.name, texts)
-            for label, texts in zip(schema.labels, values, strict=True)
-        }
-        most = max(WIDE_CELLS // len(schema.items), 1) if layout.kind == "wide" else BLOCK
+        tabulator = Tabulator(layout, self.schema.items, self.schema.item_list.wide_order)
+        columns = self._label_columns(tabulator, wanted)
+        next_id = 1
         for block in blocks:
-            for first in range(0, len(block.sets), most):
-                part = block.take(np.arange(first, min(first + most, len(block.sets))))
+            count = len(block.sets)
+            width = block.sets.width if layout.kind == "wide" else block.sets.sizes.mean()
+            step = max(int(TABLE_CELLS / max(width, 1)), 1)
+            for first in range(0, count, step):
+                part = block.take(np.arange(first, min(first + step, count)))
                 labels = {
                     name: column.take(places).reset_index(drop=True)
                     for (name, column), places in zip(columns.items(), part.labels.T, strict=True)
@@ -166,9 +177,24 @@ class Model:
                 next_id += len(part.sets)
 
 
+def within_room(rows: Rows, room: int, request: Request, block: int) -> Rows:
+    """Coin flips can make a set longer than any real one, and so than its columns can hold."""
+    priorities = np.random.default_rng([request.seed, block, room]).random(len(rows.sets.ids))
+    priorities[np.isin(rows.sets.ids, request.items)] = 1
+    return Rows(rows.sets.capped(room, priorities), rows.labels)
+
+
+def with_python_lists(table: pd.DataFrame) -> pd.DataFrame:
+    """Arrow's lists suit the writers, but pandas' own methods expect Python's."""
+    for name, dtype in table.dtypes.items():
+        if isinstance(dtype, pd.ArrowDtype):
+            table[name] = pd.Series(values_of(table[name]), dtype=object)
+    return table
+
+
 def load(path: StrPath) -> Model:
     """Reads a saved model."""
     with store.opened(Path(path), KIND) as (about, arrays):
         config = presets().migrated(about["config"], about["format_version"])
-        schema = Schema.from_json(about["schema"])
+        schema = Schema.from_json(about["schema"], about["format_version"])
         return Model(config, schema, arrays, about["source_digests"])

@@ -1,13 +1,11 @@
 import csv
-import tempfile
-from pathlib import Path
+import random
 
 import openpyxl
 import pandas as pd
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
+from cddgen.files.cells import tidy
 from cddgen.files.table_writer import write_tables
 from cddgen.records.reader import read_like
 from tests.helpers import coins, named
@@ -40,6 +38,10 @@ def fitted(kind, sets, folder):
     if kind == "wide":
         flags = {name: [int(name in own) for own in sets] for name in set().union(*sets)}
         return coins(table[["n", "y"]].assign(**flags), id="n", labels="y", layout="wide")
+    if kind == "spread":
+        cells = pd.DataFrame(table.x.tolist()).add_prefix("x")
+        settings = {"min_count": 1, "missing": ""}
+        return coins(table[["y"]].join(cells), items="x*", labels="y", settings=settings)
     if kind == "text":
         return coins(table.assign(x=table.x.str.join("|")), items="x", labels="y", separator="|")
     return coins(
@@ -47,23 +49,23 @@ def fitted(kind, sets, folder):
     )
 
 
-@pytest.mark.parametrize("kind", ["list", "text", "long", "wide", "baskets"])
-@settings(max_examples=6)
-@given(sets=st.lists(st.sets(st.sampled_from(AWKWARD), min_size=1), min_size=3, max_size=6))
-def test_each_layout_survives_writing_and_reading(kind, sets):
-    with tempfile.TemporaryDirectory() as folder:
-        model = fitted(kind, sets, Path(folder))
-        assert set(model.schema.items) == set().union(*sets)
-        drawn = model.records(12)
-        for suffix in TYPES:
-            model.write(path := Path(folder, f"out.{suffix}"), 12)
-            back = read_like(path, model.schema.layout)
-            pairs = zip(named(drawn), drawn.table.get("y", [""] * 12), strict=True)
-            # A sheet has no way to tell an empty basket from an empty row.
-            kept = [(own, y) for own, y in pairs if own or y or suffix != "xlsx" or back.layout.id]
-            labels = back.table.get("y", [""] * len(back.sets))
-            read = [(own, y) for own, y in zip(named(back), labels, strict=True)]
-            assert [p for p in read if any(p)] == [p for p in kept if any(p)], suffix
+@pytest.mark.parametrize("kind", ["list", "text", "long", "wide", "baskets", "spread"])
+@pytest.mark.parametrize("seed", range(2))
+def test_each_layout_survives_writing_and_reading(tmp_path, kind, seed):
+    rng = random.Random(seed)
+    sets = [set(AWKWARD), *(set(rng.sample(AWKWARD, rng.randint(1, 4))) for _ in range(5))]
+    model = fitted(kind, sets, tmp_path)
+    assert set(model.schema.items) == set(AWKWARD)
+    for suffix in TYPES:
+        model.write(path := tmp_path / f"out.{suffix}", 12)
+        back = read_like(path, model.schema.layout)
+        assert filled_rows(back) == filled_rows(model.records(12)), suffix
+
+
+def filled_rows(records):
+    """A sheet has no way to tell an empty record from an empty row."""
+    labels = map(tidy, records.table.get("y", [""] * len(records.sets)))
+    return [pair for pair in zip(named(records), labels, strict=True) if any(pair)]
 
 
 def test_sample_keeps_the_columns_their_order_and_the_separator(tmp_path):

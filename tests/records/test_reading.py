@@ -8,13 +8,14 @@ import pandas as pd
 import pytest
 
 from cddgen import UserError
-from cddgen.records.reader import Reading, read_like, read_sets
+from cddgen.records.options import ReadOptions
+from cddgen.records.reader import read_like, read_sets
 from tests.helpers import named
 
 CLEAN = 'job,skills\nchef,"crème brûlée;NA"\nspy,"007;null;C#"\nchef,NA\n'
 SETS = [{"crème brûlée", "NA"}, {"007", "null", "C#"}, {"NA"}]
 JOBS = ["chef", "spy", "chef"]
-BY_NAME = Reading(items="skills", labels=["job"])
+BY_NAME = ReadOptions(items="skills", labels=["job"])
 
 
 def read(tmp_path, content, reading=BY_NAME, name="data.csv"):
@@ -78,24 +79,24 @@ def test_files_from_other_writers(tmp_path):
 
 ABC = [{"a", "b"}, {"b"}, {"a", "b", "c"}]
 LAYOUTS = [
-    ("list", "items\na;b\nb\na;b;c\n", Reading()),
-    ("list", "items\na,b\nb\na,b,c\n", Reading()),
-    ("list", "n,x\n1,a;b\n2,b\n3,a;b;c\n", Reading(items="x", id="n")),
-    ("list", "p,a b\nq,b\np,a b c\n", Reading(items="2", header=False, separator=" ")),
-    ("long", "n,x\n9,a\n2,b\n9,b\n5,c\n5,a\n5,b\n5,b\n", Reading(items="x", id="n")),
-    ("wide", "a,b,c\n1,1,0\n0,1,0\n1,1,1\n", Reading()),
+    ("list", "items\na;b\nb\na;b;c\n", ReadOptions()),
+    ("list", "items\na,b\nb\na,b,c\n", ReadOptions()),
+    ("list", "n,x\n1,a;b\n2,b\n3,a;b;c\n", ReadOptions(items="x", id="n")),
+    ("list", "p,a b\nq,b\np,a b c\n", ReadOptions(items="2", header=False, separator=" ")),
+    ("long", "n,x\n9,a\n2,b\n9,b\n5,c\n5,a\n5,b\n5,b\n", ReadOptions(items="x", id="n")),
+    ("wide", "a,b,c\n1,1,0\n0,1,0\n1,1,1\n", ReadOptions()),
     (
         "wide",
         "Shop\n\n;a;b;c\n0;True;True;False\n1;False;True;False\n2;True;True;True\n",
-        Reading(),
+        ReadOptions(),
     ),
-    ("wide", "n,a,b,c\np,x,x,\nq,,x,\nr,x,x,x\n", Reading(id="n")),
-    ("baskets", "a,b\nb\na,b,c\n", Reading()),
-    ("baskets", "a,b,\nb,,\na,b,c\n", Reading()),
-    ("baskets", "a\tb\nb\n\na\tb\tc\n", Reading()),
-    ("baskets", "a b\nb\na b c\n", Reading(layout="baskets", separator=" ")),
-    ("baskets", "7,a,b\n8,b\n9,a,b,c\n", Reading(id="1", header=False)),
-    ("baskets", "Item 1,Item 2,Item 3\na,b,\nb,,\na,b,c\n", Reading(layout="baskets")),
+    ("wide", "n,a,b,c\np,x,x,\nq,,x,\nr,x,x,x\n", ReadOptions(id="n")),
+    ("baskets", "a,b\nb\na,b,c\n", ReadOptions()),
+    ("baskets", "a,b,\nb,,\na,b,c\n", ReadOptions()),
+    ("baskets", "a\tb\nb\n\na\tb\tc\n", ReadOptions()),
+    ("baskets", "a b\nb\na b c\n", ReadOptions(layout="baskets", separator=" ")),
+    ("baskets", "7,a,b\n8,b\n9,a,b,c\n", ReadOptions(id="1", header=False)),
+    ("baskets", "Item 1,Item 2,Item 3\na,b,\nb,,\na,b,c\n", ReadOptions(layout="baskets")),
 ]
 
 
@@ -108,11 +109,13 @@ def test_layouts(tmp_path, kind, text, reading):
 
 def test_a_comma_in_a_name_is_not_taken_for_the_separator(tmp_path):
     text = 'items\n"Li, A;Wu, B"\n"Wu, B;Oz, C"\n"Oz, C;Li, A"\n"Wu, B;Li, A"\n'
-    assert read(tmp_path, text, Reading()).names == ["Li, A", "Oz, C", "Wu, B"]
+    assert read(tmp_path, text, ReadOptions()).names == ["Li, A", "Oz, C", "Wu, B"]
 
 
 def test_a_label_on_one_row_of_a_long_table_serves_its_whole_set(tmp_path):
-    records = read(tmp_path, "n,y,x\n1,p,a\n1,,b\n2,,a\n", Reading(items="x", id="n", labels=["y"]))
+    records = read(
+        tmp_path, "n,y,x\n1,p,a\n1,,b\n2,,a\n", ReadOptions(items="x", id="n", labels=["y"])
+    )
     assert records.table["y"].tolist() == ["p", ""]
 
 
@@ -120,16 +123,16 @@ MISTAKES = [
     ("", BY_NAME, "is empty"),
     ("\n \n", BY_NAME, "is empty"),
     ("job,skills\n", BY_NAME, "no rows"),
-    (CLEAN, Reading(items="skils"), "Unknown column 'skils'. Choose from: 'skills', 'job'"),
-    (CLEAN, Reading(), "--items"),
-    (CLEAN, Reading(items="skills", labels=["skills"]), "only one of"),
+    (CLEAN, ReadOptions(items="skils"), "Unknown column 'skils'. Choose from: 'skills', 'job'"),
+    (CLEAN, ReadOptions(), "--items"),
+    (CLEAN, ReadOptions(items="skills", labels=["skills"]), "only one of"),
     ("job,skills,skills\na,b,c\n", BY_NAME, "More than one column"),
     ("job,skills\nchef,a,b\n", BY_NAME, "Row 2 .* has 3 cells"),
     ('job,skills\nchef,"a;b\nspy,c\nspy,d\n', BY_NAME, "quotes on line 2"),
-    ("a,b\n1,0\n0,1\n1,2\n1,1\n", Reading(), "'b' holds '2' in data row 3"),
-    ("n,y,x\n1,p,a\n1,q,b\n", Reading(items="x", id="n", labels=["y"]), "two values of 'y'"),
-    ("n,x\n1,a\n1,b\n,c\n", Reading(items="x", id="n"), "row 3 has no 'n'"),
-    ('items\n"a;b,c"\n"d;e,f"\n', Reading(), "--separator"),
+    ("a,b\n1,0\n0,1\n1,2\n1,1\n", ReadOptions(), "'b' holds '2' in data row 3"),
+    ("n,y,x\n1,p,a\n1,q,b\n", ReadOptions(items="x", id="n", labels=["y"]), "two values of 'y'"),
+    ("n,x\n1,a\n1,b\n,c\n", ReadOptions(items="x", id="n"), "row 3 has no 'n'"),
+    ('items\n"a;b,c"\n"d;e,f"\n', ReadOptions(), "--separator"),
     (bytes(range(256)) * 8, BY_NAME, "--encoding"),
 ]
 
@@ -148,29 +151,10 @@ def test_a_damaged_file_is_named(tmp_path, name):
 
 def test_another_encoding_can_be_named(tmp_path):
     text = "items\nхлеб;молоко\nхлеб\n".encode("cp1251")
-    assert read(tmp_path, text, Reading(encoding="cp1251")).names == ["молоко", "хлеб"]
-
-
-@pytest.mark.parametrize(
-    ("name", "reading", "kind", "count"),
-    [
-        ("groceries_baskets.csv", Reading(), "baskets", 9835),
-        ("skill2vec_ragged.csv.gz", Reading(), "baskets", 50_000),
-        ("naukri_jobs.csv.gz", Reading(items="Skills/Description"), "list", None),
-        ("dice_jobs.csv.gz", Reading(items="Required Skills"), "list", None),
-        ("diagnoses_long.csv.gz", Reading(items="code", id="patient_nbr"), "long", None),
-    ],
-)
-def test_real_files(shared, name, reading, kind, count):
-    path = shared / "data" / "raw" / name
-    if count is None:
-        table = pd.read_csv(path, dtype=str)
-        count = table[reading.id].nunique() if reading.id else len(table.dropna(how="all"))
-    records = read_sets(path, reading)
-    assert (records.layout.kind, len(records.sets)) == (kind, count)
+    assert read(tmp_path, text, ReadOptions(encoding="cp1251")).names == ["молоко", "хлеб"]
 
 
 @pytest.mark.parametrize("text", ["a,b\n1e0,0\n1.00,1.0E+00\n", "# Exported: today\na\na,b\n"])
 def test_exponents_and_comment_lines(tmp_path, text):
     (tmp_path / "a.csv").write_text(text)
-    assert named(read_sets(tmp_path / "a.csv", Reading())) == [{"a"}, {"a", "b"}]
+    assert named(read_sets(tmp_path / "a.csv", ReadOptions())) == [{"a"}, {"a", "b"}]

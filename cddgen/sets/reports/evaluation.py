@@ -3,13 +3,14 @@
 import dataclasses
 import logging
 import os
-from collections.abc import Sequence
 from pathlib import Path
+from typing import Unpack
 
 from cddgen.errors import UserError
 from cddgen.files.atomic import StrPath, write_text
 from cddgen.files.cells import folded
-from cddgen.records.reader import Data, Reading, label_names, read_like, read_sets
+from cddgen.records.options import ReadArguments, ReadOptions
+from cddgen.records.reader import Data, read_like, read_sets
 from cddgen.records.records import Records
 from cddgen.sets.methods import shared_fields
 from cddgen.sets.model import Model, load
@@ -30,14 +31,7 @@ def evaluate(
     seed: int = 0,
     min_count: int | None = None,
     overwrite: bool = False,
-    items: str | None = None,
-    id: str | None = None,
-    labels: str | Sequence[str] = (),
-    layout: str | None = None,
-    separator: str | None = None,
-    header: bool = True,
-    delimiter: str | None = None,
-    encoding: str | None = None,
+    **reading: Unpack[ReadArguments],
 ) -> dict[str, Scores]:
     """Returns the `synthetic` scores, the `real` and `independent` floors, and the `gap`.
 
@@ -57,27 +51,18 @@ def evaluate(
         raise UserError("Give either a model or a synthetic file.")
     require_writable(None if out is None else Path(out), [train, test, synthetic], (), overwrite)
     model = load(model) if isinstance(model, str | os.PathLike) else model
-    reading = Reading(
-        items=items,
-        id=id,
-        labels=label_names(labels),
-        layout=layout,
-        separator=separator,
-        header=header,
-        delimiter=delimiter,
-        encoding=encoding,
-    )
-    if model and reading == Reading(encoding=encoding):
-        real = read_like(train, model.schema.layout, encoding)
+    options = ReadOptions(**reading)
+    if model and not options.describes_layout:
+        real = read_like(train, model.schema.layout, options.encoding, options.sheet)
     else:
-        real = read_sets(train, reading)
+        real = read_sets(train, options)
         real = real if model else with_usual_label(real)
     if model:
         made = model.records(rows, seed=seed)
     else:
         assert synthetic is not None
-        made = read_like(synthetic, real.layout, encoding)
-    unseen = read_like(test, real.layout, encoding)
+        made = read_like(synthetic, real.layout, options.encoding, options.sheet)
+    unseen = read_like(test, real.layout, options.encoding, options.sheet)
     for name, records in {"test": unseen, "synthetic": made}.items():
         if lacking := set(map(folded, real.layout.labels)) - set(
             map(folded, records.layout.labels)
@@ -102,7 +87,7 @@ def evaluate(
 def with_usual_label(records: Records) -> Records:
     """With no label named, a column called "label" is one."""
     usual = [name for name in records.table.columns if folded(name) == "label"]
-    if records.layout.labels or len(usual) != 1 or records.layout.kind not in ("list", "long"):
+    if records.layout.labels or len(usual) != 1 or records.layout.kind in ("wide", "baskets"):
         return records
     log.info("Scoring the column %r as a label.", usual[0])
     columns = [*records.layout.columns, *usual]

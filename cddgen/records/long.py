@@ -1,0 +1,93 @@
+"""A long table: one row for each item of each set."""
+
+import dataclasses
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+from jaxtyping import Bool, Int
+
+from cddgen.errors import UserError
+from cddgen.files.cells import as_numbers, folded, numbered, tidy
+from cddgen.records import lists
+from cddgen.records.layouts import Layout
+from cddgen.records.options import MISSING_MARKERS
+from cddgen.records.records import Records, named_sets
+
+QUANTITY_NAMES = ("quantity", "qty")
+NO_QUANTITY = {"", *map(folded, MISSING_MARKERS)}
+
+
+def set_numbers(table: pd.DataFrame, ids: Sequence[str]) -> Int[np.ndarray, " rows"]:
+    """Numbers the keys that the `ids` columns make together, in the order of their first rows."""
+    numbers = np.zeros(len(table), np.int64)
+    for name in ids:
+        places, values = numbered(table[name])
+        numbers = pd.factorize(numbers * len(values) + places)[0]
+    return numbers
+
+
+def usual_quantity(table: pd.DataFrame, taken: Sequence[str]) -> str | None:
+    """A column that is plainly named for quantities, and holds only numbers."""
+    for name, column in table.items():
+        if name not in taken and folded(name) in QUANTITY_NAMES:
+            texts = [text for text in numbered(column)[1] if folded(text) not in NO_QUANTITY]
+            if not np.isnan(as_numbers(texts)).any():
+                return str(name)
+    return None
+
+
+def is_present(table: pd.DataFrame, quantity: str) -> Bool[np.ndarray, " rows"]:
+    """Zero means absent. A return is negative, and a row without a quantity still has its item."""
+    places, texts = numbered(table[quantity])
+    numbers = as_numbers([text.replace(",", ".", 1).replace(",", "") for text in texts])
+    for place in np.flatnonzero(np.isnan(numbers)):
+        if folded(texts[place]) not in NO_QUANTITY:
+            row = np.argmax(places == place) + 1
+            raise UserError(f"{quantity!r} is {texts[place]!r} in data row {row}, not a number.")
+    return numbers[places] != 0
+
+
+def label_of_each_set(
+    table: pd.DataFrame, label: str, ids: Sequence[str], numbers: Int[np.ndarray, " rows"]
+) -> list[str]:
+    """A label is often written on only one of a set's rows."""
+    places, texts = numbered(table[label])
+    values = np.array(texts, object)
+    chosen = np.zeros(numbers.max() + 1, int)
+    np.maximum.at(chosen, numbers, places)  # The empty text sorts first, so any other beats it.
+    clashes = (places != chosen[numbers]) & (values[places] != "")
+    if clashes.any():
+        row = int(np.argmax(clashes))
+        key = ", ".join(f"{name} {tidy(table[name].iloc[row])!r}" for name in ids)
+        raise UserError(
+            f"{key} has two values of {label!r}: {values[places[row]]!r} and "
+            f"{values[chosen[numbers[row]]]!r}. A set has one. If they are two sets, "
+            "give that column to --id as well."
+        )
+    return values[chosen].tolist()
+
+
+def read_long(table: pd.DataFrame, layout: Layout) -> Records:
+    numbers = set_numbers(table, layout.ids)
+    first_rows = np.unique(numbers, return_index=True)[1]
+    firsts = table.iloc[first_rows].reset_index(drop=True)
+    has_no_key = (firsts[list(layout.ids)].astype(object).map(tidy) == "").all(axis=1)
+    if has_no_key.any():
+        row = first_rows[np.argmax(has_no_key)] + 1
+        raise UserError(f"Data row {row} has no {' or '.join(map(repr, layout.ids))}.")
+    for label in layout.labels:
+        firsts[label] = label_of_each_set(table, label, layout.ids, numbers)
+
+    quantity = layout.quantity or usual_quantity(table, layout.columns)
+    present = is_present(table, quantity) if quantity else np.ones(len(table), bool)
+    sets, names = named_sets(numbers[present], table[layout.items][present], len(firsts))
+    firsts[layout.items] = [lists.USUAL.join(items) for items in sets.named(names)]
+    layout = dataclasses.replace(layout, kind="long", quantity=quantity)
+    records = Records(sets=sets, names=names, table=firsts, layout=layout)
+    if quantity is None:
+        return records
+    return records.noting(
+        f"Rows left out because {quantity!r} is zero: {np.sum(~present):,}. "
+        "The model learns which items are present, and not their quantities."
+    )

@@ -1,0 +1,117 @@
+"""What the user says about a file of sets. Whatever is left out is worked out from the file."""
+
+import dataclasses
+import shlex
+from collections.abc import Mapping, Sequence
+from typing import Any, TypedDict
+
+from cddgen.errors import UserError, unknown
+
+LAYOUTS = ("list", "long", "wide", "baskets")
+TYPES = ("category", "number", "date", "list")
+ITEMS = "items"  # A column of this name needs no --items.
+EVERY_COLUMN = "*"
+MISSING_MARKERS = ("NA", "N/A", "null", "NaN", "#N/A", "<NA>", "\\N", "?")
+
+
+class ReadArguments(TypedDict, total=False):
+    """The keywords that `fit` and `evaluate` pass on to `ReadOptions`."""
+
+    items: str | None
+    id: str | Sequence[str] | None
+    labels: str | Sequence[str]
+    quantity: str | None
+    types: Mapping[str, str] | None
+    names: Sequence[str] | None
+    layout: str | None
+    separator: str | None
+    header: bool
+    delimiter: str | None
+    encoding: str | None
+    sheet: str | None
+    keep_case: bool
+
+
+def as_tuple(names: str | Sequence[str] | None) -> tuple[str, ...]:
+    return (names,) if isinstance(names, str) else tuple(() if names is None else names)
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class ReadOptions:
+    """`cddgen.fit` explains each of these, but for `missing`, which is a config field."""
+
+    items: str | None = None
+    id: str | Sequence[str] | None = ()
+    labels: str | Sequence[str] = ()
+    quantity: str | None = None
+    types: Mapping[str, str] | None = None
+    names: Any = None
+    layout: str | None = None
+    separator: str | None = None
+    header: bool = True
+    delimiter: str | None = None
+    encoding: str | None = None
+    sheet: str | None = None
+    keep_case: bool = False
+    missing: Sequence[str] = MISSING_MARKERS
+
+    def __post_init__(self) -> None:
+        if isinstance(self.items, list | tuple):
+            raise UserError(
+                "A model learns one list. For a list that is spread over several columns, "
+                "give items='DX1,DX2,DX3'. To name the columns of a matrix, give names=."
+            )
+        if self.layout not in (None, *LAYOUTS):
+            raise unknown("layout", self.layout, LAYOUTS)
+        if self.separator == "":
+            raise UserError("The separator cannot be empty.")
+        for kind in (self.types or {}).values():
+            if kind not in TYPES:
+                raise unknown("type", kind, TYPES)
+
+    @property
+    def id_columns(self) -> tuple[str, ...]:
+        return as_tuple(self.id)
+
+    @property
+    def label_columns(self) -> tuple[str, ...]:
+        return as_tuple(self.labels)
+
+    @property
+    def other_columns(self) -> tuple[str, ...]:
+        """The named columns that hold no items."""
+        return (*self.id_columns, *self.label_columns, *as_tuple(self.quantity))
+
+    @property
+    def describes_layout(self) -> bool:
+        """False if these options only say how to open the file."""
+        given = (self.items, self.layout, self.separator, self.delimiter, self.types)
+        changed = self.keep_case or not self.header or self.names is not None
+        return changed or any(given) or bool(self.other_columns)
+
+    def but(self, **changes: Any) -> "ReadOptions":
+        return dataclasses.replace(self, **changes)
+
+    def as_flags(self) -> str:
+        """The options that tell the layout, as they are typed."""
+        flags = {
+            "--layout": self.layout,
+            "--items": self.items,
+            "--id": self.id,
+            "--label": self.labels,
+            "--quantity": self.quantity,
+            "--separator": {"\t": "tab", "\n": "\\n"}.get(self.separator or "", self.separator),
+        }
+        words = [] if self.header else ["--no-header"]
+        for flag, values in flags.items():
+            for value in as_tuple(values):
+                words += [flag, value]
+        return shlex.join(words)
+
+
+class Unclear(UserError):
+    """The layout is not clear. Each of `choices` would settle it in one way."""
+
+    def __init__(self, reason: str, choices: Sequence[ReadOptions] = ()) -> None:
+        super().__init__(reason)
+        self.choices = choices

@@ -1,0 +1,144 @@
+"""From a table with named columns to its sets, in whichever layout it has."""
+
+import dataclasses
+from collections.abc import Sequence
+
+import pandas as pd
+
+from cddgen.errors import UserError
+from cddgen.files.cells import folded, numbered, values_of
+from cddgen.files.grid import TOP_ROWS
+from cddgen.files.separators import FREELY_MIXED, mixing, share_holding, split_on
+from cddgen.files.tables import column_name
+from cddgen.records import brackets, lists, long, spread, wide
+from cddgen.records.layouts import Layout
+from cddgen.records.options import ITEMS, ReadOptions, Unclear
+from cddgen.records.records import Records, listed_sets
+
+NUMERIC_KINDS = ("integer", "floating", "mixed-integer-float", "decimal")
+
+
+def read_columns(table: pd.DataFrame, options: ReadOptions) -> Records:
+    layout = named_columns(table, options)
+    columns = item_columns(table, layout, options)
+    if set(columns or ()) & {*layout.columns, layout.quantity}:
+        raise UserError("A column can be only one of the items, the id and a label.")
+    if columns is not None and len(columns) == 1 and options.layout != "wide":
+        return read_item_column(table, layout, columns[0], options)
+
+    if options.quantity or options.layout in ("list", "long"):
+        raise Unclear("Name the one column that holds the items with --items.")
+    top = table.head(TOP_ROWS)
+    if options.layout == "wide" or wide.is_wide(
+        top if columns is None else top[columns], layout.columns
+    ):
+        return wide.read_wide(table, layout, options, columns)
+    if columns is None:
+        columns = lone_family(table, layout)
+    elif options.items and "*" in options.items:
+        columns = spread.without_keys(table, columns)
+    if not columns:
+        names = list(table.columns[:30])
+        raise Unclear(f"It is not clear where the items are. Name them with --items: {names}.")
+    if options.separator:
+        raise UserError("Each column of a spread list holds one item, so it takes no --separator.")
+    return spread.read_spread(table, layout, columns)
+
+
+def named_columns(table: pd.DataFrame, options: ReadOptions) -> Layout:
+    """The layout as far as the options tell it, in the table's own spellings."""
+    ids = list(dict.fromkeys(column_name(table, name) for name in options.id_columns))
+    labels = list(dict.fromkeys(column_name(table, name) for name in options.label_columns))
+    if ids and set(ids) <= set(labels):
+        raise UserError("A column can be only one of the items, the id and a label.")
+    return Layout(
+        kind="list",
+        columns=[name for name in table.columns if name in ids + labels],
+        items="",
+        ids=ids,
+        labels=labels,
+        quantity=options.quantity and column_name(table, options.quantity),
+        header=options.header,
+        numeric=[name for name in labels if is_numeric(table[name])],
+        missing=options.missing,
+    )
+
+
+def is_numeric(column: pd.Series) -> bool:
+    return column.dtype.kind in "iuf" or pd.api.types.infer_dtype(column) in NUMERIC_KINDS
+
+
+def item_columns(table: pd.DataFrame, layout: Layout, options: ReadOptions) -> list[str] | None:
+    if options.items is not None:
+        return spread.item_columns(table, options.items, layout.columns)
+    if options.layout != "wide" and ITEMS in map(folded, table.columns):
+        return [column_name(table, ITEMS)]
+    return None
+
+
+def lone_family(table: pd.DataFrame, layout: Layout) -> list[str]:
+    """Numbered columns, where the table has no others that could hold the items."""
+    others = [name for name in table.columns if name and name not in layout.columns]
+    return others if spread.numbered_families(others) == [others] else []
+
+
+def read_item_column(
+    table: pd.DataFrame, layout: Layout, items: str, options: ReadOptions
+) -> Records:
+    columns = [name for name in table.columns if name in (*layout.columns, items)]
+    layout = dataclasses.replace(layout, items=items, columns=columns)
+    if options.quantity and options.layout not in (None, "long"):
+        raise UserError("--quantity is for a long table, with one row for each item.")
+    if options.quantity or options.layout == "long" or is_long(table, layout, options):
+        if not layout.ids:
+            raise Unclear(f"One row per item needs an --id column: {list(table.columns[:30])}.")
+        return long.read_long(table, layout)
+    cells = values_of(table[items])
+    style = lists.list_style(cells, options)
+    sets, names = listed_sets(lists.split_cells(cells, style))
+    if options.layout is None and sets.sizes.max() <= 1 and could_group_rows(table, layout):
+        reason = f"Each row has one item in {items!r}, as in a long table, which needs --id."
+        raise Unclear(reason, [options.but(layout="list")])
+    layout = dataclasses.replace(layout, separator=style)
+    return Records(sets=sets, names=names, table=table, layout=layout)
+
+
+def could_group_rows(table: pd.DataFrame, layout: Layout) -> bool:
+    """Whether a column that is left out has values that repeat, as an id's do in a long table."""
+    others = (column for name, column in table.items() if name not in layout.columns)
+    return any(1 < len(numbered(column.astype(str))[1]) < len(table) for column in others)
+
+
+def is_long(table: pd.DataFrame, layout: Layout, options: ReadOptions) -> bool:
+    """Where ids repeat, a row is one item, unless the cells are plainly lists."""
+    if options.layout == "list" or not layout.ids:
+        return False
+    if long.set_numbers(table, layout.ids).max() + 1 == len(table):
+        return False
+    cells = values_of(table[layout.items])
+    styles = lists.likely_styles(cells)
+    if any(style == lists.NATIVE or style in brackets.WRITERS for style in styles):
+        return False
+    texts = lists.inspected(cells)
+    if options.separator:
+        return not share_holding(texts, options.separator.strip(" ") or " ")
+    verdicts = {separates(texts, style.strip(" ") or " ") for style in styles}
+    if None in verdicts and True not in verdicts:
+        raise Unclear(
+            f"Ids repeat, as with one row per item, but cells of {layout.items!r} look like lists.",
+            [options.but(layout="list"), options.but(layout="long")],
+        )
+    return True not in verdicts
+
+
+def separates(texts: Sequence[str], mark: str) -> bool | None:
+    """Whether `mark` stands between items, or inside names such as "Diabetes, type 2".
+
+    It is None where the evidence is not clear.
+    """
+    held, mixed = share_holding(texts, mark), mixing(split_on(texts, mark))
+    if held >= 0.5 and mixed >= FREELY_MIXED:
+        return True
+    if held < 0.05 or (mixed < FREELY_MIXED / 3 and (mark == "," or held < 0.5)):
+        return False
+    return None
