@@ -24,11 +24,11 @@ from cddgen.titles.ranking import Ranker, Ranking
 from cddgen.top_k import top_k
 from cddgen.training.run_record import run_version
 from cddgen.training.trainer import Trainer
-from cddgen.words.training import round_ends
 from experiments.support import launch, title_peers
 from experiments.support.fasttext_run import fasttext_in
 from experiments.support.title_scores import in_tuning_half
 from experiments.support.title_study import DEPTH, Benchmark, Study
+from experiments.support.word_rounds import round_ends
 
 Result = TypeVar("Result")
 
@@ -79,7 +79,7 @@ class Methods:
         config, folder = self.config(trained), self.study.workdir / trained
         trainer = mimicking_trainer(config, self.corpus(config.title_copies))
         last = self._result(trainer, folder, self.step)
-        return last if trained == method else trainer.at(folder, round_ends(trainer)[0])
+        return last if trained == method else trainer.at(folder, round_ends(trainer, folder)[0])
 
     def fasttext(self) -> Iterator[tuple[Benchmark, Ranker]]:
         """It learns from the text that GWR+IM learns from, and ranks by the same rule."""

@@ -21,9 +21,9 @@ def title_vectors(
 
 
 def character_network(config: ConfigDict, arrays: dict) -> WordVectors:
-    from cddgen.words.network_guess import guess  # The classifier starts sooner without JAX.
+    from cddgen.words import network_vectors  # The classifier starts sooner without JAX.
 
-    return lambda strings: guess(config, arrays, strings)
+    return lambda strings: network_vectors.embed(config, arrays, strings)
 
 
 @dataclasses.dataclass(frozen=True)
