@@ -37,7 +37,7 @@ def read_delimited(
         lines: Its lines, with their ends.
         wanted: Names that its header should hold.
         delimiter: What is between the cells, if that is known.
-        separator: The delimiter to take if no header holds a `wanted` name.
+        separator: The delimiter to take if the lines hold it, and no header has a `wanted` name.
         keep_spaces: Spaces after a delimiter belong to the cell, unless the header has them too.
     """
     csv.field_size_limit(LONGEST_CELL)
@@ -50,7 +50,9 @@ def read_delimited(
         raise UserError(f"The delimiter of {name} must be one character, not {delimiter!r}.")
 
     sample = [line[:SNIFFED_CHARACTERS] for line in top]
-    delimiter = delimiter or delimiter_by_names(sample, wanted) or separator
+    delimiter = delimiter or delimiter_by_names(sample, wanted)
+    if not delimiter and separator and (separator == ONE_COLUMN or separator in "".join(sample)):
+        delimiter = separator
     dialect: dict[str, Any] = {"delimiter": delimiter} if delimiter else sniffed_dialect(sample)
     dialect["skipinitialspace"] = not keep_spaces or has_spaced_header(sample, wanted, dialect)
     rows = parsed_rows(name, itertools.chain(top, lines), dialect)

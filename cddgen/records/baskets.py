@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
+from cddgen.errors import UserError
 from cddgen.files.cells import NUMBER, as_text
 from cddgen.files.delimited import DELIMITERS, ONE_COLUMN
 from cddgen.files.grid import TOP_ROWS, Grid, first_full_line, is_blank, is_comment, without_padding
@@ -114,6 +115,9 @@ def read_baskets(grid: Grid, options: ReadOptions) -> Records:
         )
         return read_columns(table.assign(**{place: joined}), options).noting(*lines.notes)
     named = [place for place in lines.leading if place in (*lines.ids, *options.label_columns)]
+    mark = options.separator and (options.separator.strip(" ") or " ")
+    if mark and grid.delimiter not in (None, mark):
+        raise UserError(f"The items are separated by {grid.delimiter!r}, and not by {mark!r}.")
     layout = Layout(
         kind="baskets",
         columns=[*named, ITEMS],

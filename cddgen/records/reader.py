@@ -74,7 +74,7 @@ def read_like(
     if isinstance(source, Grid) and is_bare and layout.kind == "baskets":
         items = None if layout.ignored else EVERY_COLUMN
         options = options.but(items=items, id=layout.ids, labels=layout.labels)
-        records = baskets.read_baskets(source, options.but(separator=layout.separator))
+        records = baskets.read_baskets(source, options)
     else:
         table = table_in(source, named.but(header=not is_bare))
         if is_bare and layout.kind != "wide" and table.shape[1] == len(layout.columns):
