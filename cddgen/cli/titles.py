@@ -34,7 +34,12 @@ def convert(out: Path | None, overwrite: bool, **options: Any) -> None:
     write_tables(converted_parts(**options), out)
 
 
+def add_sheet(parser: argparse.ArgumentParser, table: str, flag: str = "--sheet") -> None:
+    parser.add_argument(flag, metavar="NAME", help=f"the sheet, if {table} is a workbook")
+
+
 def add_files(parser: argparse.ArgumentParser) -> None:
+    add_sheet(parser, "FILE")
     parser.add_argument("--out", metavar="FILE", type=Path, help="standard output if left out")
     shared.add_encoding(parser)
 
@@ -45,6 +50,7 @@ def add_commands(parent: shared.Commands) -> None:
     parser = shared.command(commands, train, "Learn a taxonomy.", shared.A_MODEL)
     add = parser.add_argument
     add("--taxonomy", required=True, help="O*NET's or ESCO's folder or zip, 'onet', or a table")
+    add_sheet(parser, "the taxonomy")
     for role in ("code", "title", "description", "group"):
         add(f"--{role}-column", metavar="COL", help=f"the table's column of {role}s")
     add("--postings", metavar="FILE", help="a table of title and description")
@@ -57,7 +63,7 @@ def add_commands(parent: shared.Commands) -> None:
     parser = shared.command(commands, normalize, "Add codes to a table of titles.", shared.AN_INPUT)
     add = parser.add_argument
     add("model", metavar="MODEL", type=Path)
-    add("data", metavar="FILE", nargs="?")
+    add("data", metavar="FILE", nargs="?", help="a table, or - for standard input")
     add("--column", metavar="COL", default="title", help="the column of titles")
     shared.repeatable(parser, "--title", "a title, in place of a file", dest="titles")
     add("--top", metavar="K", type=int, default=1, help="how many codes for each title")
@@ -67,9 +73,10 @@ def add_commands(parent: shared.Commands) -> None:
 
     parser = shared.command(commands, convert, "Convert codes by a crosswalk.", shared.AN_INPUT)
     add = parser.add_argument
-    add("data", metavar="FILE")
+    add("data", metavar="FILE", help="a table, or - for standard input")
     add("--column", metavar="COL", required=True, help="the column of codes")
     add("--crosswalk", metavar="FILE", required=True, help="a row for each old and new code")
+    add_sheet(parser, "the crosswalk", "--crosswalk-sheet")
     add("--from", dest="source", metavar="COL", help="the crosswalk's column of old codes")
     add("--to", dest="target", metavar="COL", help="the crosswalk's column of new codes")
     add_files(parser)

@@ -2,8 +2,9 @@
 
 from cddgen.errors import UserError
 from cddgen.files.cells import tidy
-from cddgen.files.passthrough import Table, texts, whole_table
+from cddgen.files.passthrough import Table, texts
 from cddgen.text.tokens import spelling
+from cddgen.titles.tables import side_table
 from cddgen.titles.taxonomy.soc import soc_code
 from cddgen.titles.taxonomy.taxonomy import Occupations
 
@@ -14,7 +15,7 @@ def read_corrections(
     """The code of each title, by its spelling: letter case and punctuation do not count."""
     if source is None:
         return {}
-    table = whole_table(source, ["title", "code"], encoding, may_be_empty=True)
+    table = side_table(source, ["title", "code"], encoding, may_be_empty=True)
     known = set(occupations.codes)
     corrections: dict[str, str] = {}
     for title, cell in zip(texts(table, "title"), texts(table, "code"), strict=True):

@@ -9,8 +9,8 @@ import pandas as pd
 
 from cddgen.errors import UserError
 from cddgen.files.cells import folded, tidy
-from cddgen.files.passthrough import Table, table_parts, texts, whole_table, with_columns
-from cddgen.titles.columns import columns_like
+from cddgen.files.passthrough import Table, table_parts, texts, with_columns
+from cddgen.titles.tables import columns_like, side_table
 from cddgen.titles.taxonomy.soc import SocCode, soc_code
 
 WHOLE_NUMBER = re.compile(r"0*(\d+?)(?:\.0)?")
@@ -100,14 +100,18 @@ def converted_parts(
     *,
     source: str | None = None,
     target: str | None = None,
+    sheet: str | None = None,
+    crosswalk_sheet: str | None = None,
     encoding: str | None = None,
 ) -> Iterator[pd.DataFrame]:
     """The rows of `convert`, a part at a time."""
-    table = whole_table(crosswalk, [name for name in (source, target) if name], encoding)
+    named = [name for name in (source, target) if name]
+    advice = "Choose one with --crosswalk-sheet."
+    table = side_table(crosswalk, named, encoding, sheet=crosswalk_sheet, sheet_advice=advice)
     source, target = code_columns(list(table.columns), source, target)
     lookup = read_crosswalk(table, source, target)
     rows, empty, unmatched, examples = 0, 0, 0, list[str]()
-    for part in table_parts(data, [column], encoding):
+    for part in table_parts(data, [column], encoding, sheet):
         codes = [tidy(cell) for cell in texts(part, column)]
         found = {code: lookup.new_codes(code) for code in set(codes)}
         added = {
@@ -130,19 +134,30 @@ def convert(
     *,
     source: str | None = None,
     target: str | None = None,
+    sheet: str | None = None,
+    crosswalk_sheet: str | None = None,
     encoding: str | None = None,
 ) -> pd.DataFrame:
     """Adds `converted_codes`, joined by ";", and `converted_count`: 0 for a code with no match.
 
     Args:
-        data: A file or a DataFrame.
+        data: A file, "-" for standard input, or a DataFrame.
         column: Its column of codes. A SOC code may be written 29-1141.00, 29-1141 or 291141.
         crosswalk: A table with a row for each pair of an old and a new code.
         source: Its column of old codes. Unless set, the first whose name has "code".
         target: Its column of new codes. Unless set, the other one.
+        sheet: The sheet of `data`, if it is a workbook with several.
+        crosswalk_sheet: The same for the crosswalk.
         encoding: That of the text files, if not UTF-8, UTF-16 or Windows-1252.
     """
     parts = converted_parts(
-        data, column, crosswalk, source=source, target=target, encoding=encoding
+        data,
+        column,
+        crosswalk,
+        source=source,
+        target=target,
+        sheet=sheet,
+        crosswalk_sheet=crosswalk_sheet,
+        encoding=encoding,
     )
     return pd.concat(parts, ignore_index=not isinstance(data, pd.DataFrame))

@@ -78,18 +78,20 @@ class Model:
         top: int = 1,
         level: str | None = None,
         corrections: Table | None = None,
+        sheet: str | None = None,
         encoding: str | None = None,
         progress: bool = False,
     ) -> pd.DataFrame:
         """Returns every row and column, then `code_1`, `occupation_1`, `confidence_1` and so on.
 
         Args:
-            data: A file, a DataFrame or a list of titles.
+            data: A file, "-" for standard input, a DataFrame or a list of titles.
             column: The column of titles.
             top: How many codes to give for each.
             level: Give broader groups. O*NET has `detailed`, `broad`, `minor` and `major`, ESCO
                 has `unit`, `minor`, `submajor` and `major`, and an own taxonomy has `group`.
             corrections: A table of `title` and `code`. It wins over the model and its own.
+            sheet: The sheet of `data`, if it is a workbook with several.
             encoding: That of the text files, if not UTF-8, UTF-16 or Windows-1252.
             progress: Show progress on standard error.
         """
@@ -99,6 +101,7 @@ class Model:
             top=top,
             level=level,
             corrections=corrections,
+            sheet=sheet,
             encoding=encoding,
             progress=progress,
         )
@@ -112,6 +115,7 @@ class Model:
         top: int = 1,
         level: str | None = None,
         corrections: Table | None = None,
+        sheet: str | None = None,
         encoding: str | None = None,
         progress: bool = False,
     ) -> Iterator[pd.DataFrame]:
@@ -123,7 +127,7 @@ class Model:
             self.config, self.ranker, self.occupations, top=top, level=level, corrections=corrected
         )
         with progress_bar(unit=" rows", unit_scale=True, delay=2, shown=progress) as bar:
-            for part in table_parts(as_table(data, column), [column], encoding):
+            for part in table_parts(as_table(data, column), [column], encoding, sheet):
                 for first in range(0, max(len(part), 1), coder.batch_rows):
                     rows = part.iloc[first : first + coder.batch_rows]
                     yield with_columns(rows, coder.columns(texts(rows, column)))

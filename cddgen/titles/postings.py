@@ -4,8 +4,8 @@ import logging
 from typing import NamedTuple
 
 from cddgen.errors import UserError
-from cddgen.files.passthrough import Table, texts, whole_table
-from cddgen.titles.columns import columns_like
+from cddgen.files.passthrough import Table, texts
+from cddgen.titles.tables import columns_like, side_table
 
 log = logging.getLogger("cddgen")
 
@@ -19,7 +19,7 @@ def read_postings(source: Table | None, encoding: str | None = None) -> Postings
     """The descriptions may be missing. A column such as "Job title" serves for `title`."""
     if source is None:
         return Postings([], [])
-    table = whole_table(source, ["title", "description"], encoding)
+    table = side_table(source, ["title", "description"], encoding)
     names = list(table.columns)
     titles = columns_like(names, exactly=["title"], containing="title")
     descriptions = columns_like(names, exactly=["description"], containing="description")

@@ -2,7 +2,6 @@
 
 import dataclasses
 import logging
-import os
 from collections.abc import Mapping
 from typing import Any
 
@@ -28,6 +27,7 @@ from cddgen.titles.taxonomy.reading import read_taxonomy
 from cddgen.titles.taxonomy.table import Columns
 from cddgen.training import devices, store
 from cddgen.training.run_record import run_version
+from cddgen.words.model import as_model
 
 log = logging.getLogger("cddgen")
 
@@ -35,6 +35,7 @@ log = logging.getLogger("cddgen")
 def train(
     taxonomy: Table,
     *,
+    sheet: str | None = None,
     code_column: str | None = None,
     title_column: str | None = None,
     description_column: str | None = None,
@@ -57,6 +58,7 @@ def train(
     Args:
         taxonomy: O*NET or ESCO as a folder or a zip file, "onet" to download that, or a table of
             `code` and `title`, with `description` and `group` if you have them.
+        sheet: The table's sheet, if it is a workbook with several.
         code_column: The table's column of codes, if its name does not say so.
         title_column: The same for the titles.
         description_column: The same for the descriptions.
@@ -81,7 +83,7 @@ def train(
     require_usable_inputs(preset, config, postings, words, word_lists)
 
     columns = Columns(code_column, title_column, description_column, group_column)
-    known = read_taxonomy(taxonomy, encoding, columns)
+    known = read_taxonomy(taxonomy, encoding, sheet, columns)
     log.info(f"Read {known.summary()}. {known.occupations.credit}".strip())
     posted = read_postings(postings, encoding)
     corrected = read_corrections(corrections, known.occupations, encoding)
@@ -91,7 +93,7 @@ def train(
     if config.method == "classifier":
         parser, word_model = (
             TitleParser(title_lists(word_lists)),
-            word_models.load(words) if isinstance(words, str | os.PathLike) else words,
+            as_model(words),
         )
         if word_model is None and (vectors := word_vector_trainer(config, posted, version)):
             word_model = vectors.run(words_folder, **options)

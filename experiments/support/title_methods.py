@@ -9,7 +9,6 @@ import numpy as np
 from ml_collections import ConfigDict
 
 from cddgen import words
-from cddgen.settings import differences
 from cddgen.titles.classifier.training import classifier_trainer
 from cddgen.titles.classifier.word_vectors import word_vector_trainer
 from cddgen.titles.mimicking.ranker import NearestCategoryRanker, title_vectors
@@ -28,7 +27,7 @@ from experiments.support import launch, title_peers
 from experiments.support.fasttext_run import fasttext_in
 from experiments.support.title_scores import in_tuning_half
 from experiments.support.title_study import DEPTH, Benchmark, Study
-from experiments.support.word_rounds import round_ends
+from experiments.support.word_rounds import first_round, iterated_twin
 
 Result = TypeVar("Result")
 
@@ -65,21 +64,14 @@ class Methods:
             folder = study.workdir / method / benchmark.name
             yield benchmark, self._result(trainer, folder, self.step)
 
-    def _is_first_round(self, method: str, iterated: str) -> bool:
-        if iterated not in self.study.config.methods or (self.study.workdir / method).exists():
-            return False
-        plain = self.config(method).to_dict()
-        changed = differences(plain, self.config(iterated).to_dict())
-        return plain["rounds"] == 1 and changed == ["rounds"]
-
     def _mimicking(self, method: str) -> words.Model:
         """Plain mimicking is the first round of Iterative Mimicking, and is read from that run."""
-        iterated = f"{method}_im"
-        trained = iterated if self._is_first_round(method, iterated) else method
+        twin = iterated_twin(self.study.config, method) if self.train else None
+        trained = twin or method
         config, folder = self.config(trained), self.study.workdir / trained
         trainer = mimicking_trainer(config, self.corpus(config.title_copies))
         last = self._result(trainer, folder, self.step)
-        return last if trained == method else trainer.at(folder, round_ends(trainer, folder)[0])
+        return first_round(trainer, folder) if twin else last
 
     def fasttext(self) -> Iterator[tuple[Benchmark, Ranker]]:
         """It learns from the text that GWR+IM learns from, and ranks by the same rule."""

@@ -48,6 +48,24 @@ def test_the_columns_of_a_crosswalk():
         converted(crosswalk.assign(code="9"))
 
 
+def test_a_crosswalk_with_headings_and_footnotes(tmp_path):
+    rows = [
+        "Bureau of Made-Up Statistics,,,,",
+        "Crosswalk of each 2010 code to 2018,,,,",
+        ",,,,",
+        "2010 SOC Code,2010 SOC Title,part,2018 SOC Code,2018 SOC Title",
+        "11-1011,Chiefs,,11-1011,Chiefs",
+        "15-1132 ,Developers,*,15-1252,Developers",
+        "15-1132 ,Developers,*,15-1253,Testers",
+        "29-1141,Nurses,,29-1141,Nurses",
+        "* Only a part of the occupation.,,,,",
+    ]
+    (tmp_path / "walk.csv").write_text("\n".join(rows))
+    data = pd.DataFrame({"soc": ["151132", "11-1011.03"]})
+    converted = cddgen.titles.convert(data, "soc", tmp_path / "walk.csv")
+    assert converted.converted_codes.tolist() == ["15-1252;15-1253", "11-1011"]
+
+
 def test_the_command_counts_the_rows_that_found_nothing(cli, tmp_path):
     (tmp_path / "walk.csv").write_text("soc code,isco code\n29-1141,2221\n")
     (tmp_path / "data.csv").write_text("id,soc\n01,291141\n02,99-9999\n03,\n04,99-9999\n")

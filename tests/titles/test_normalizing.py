@@ -1,10 +1,12 @@
 import io
+import json
 
 import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from pyarrow import parquet
 
 from cddgen import UserError
 from experiments.made_up import jobs as made_up_jobs
@@ -35,6 +37,41 @@ def test_every_row_and_column_comes_back(cli, saved, tmp_path, monkeypatch):
     assert all(line.startswith(row) for line, row in zip(lines, rows, strict=True))
     codes = pd.read_csv(io.StringIO(out), dtype=str, keep_default_na=False).code_1
     assert codes[1:].tolist() == ["", "006", ""]
+
+
+@pytest.mark.parametrize("file_type", ["jsonl", "parquet"])
+def test_values_keep_their_types_from_standard_input(cli, saved, tmp_path, monkeypatch, file_type):
+    rows = [
+        {"id": 2**62 + 1, "zip": "01234", "tags": ["a", "b"], "title": "软件 designer"},
+        {"id": None, "zip": None, "tags": [], "title": None},
+    ]
+    lines = "\n".join(json.dumps(row, ensure_ascii=False) for row in rows)
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(lines.encode())))
+    out = tmp_path / f"out.{file_type}"
+    assert cli("titles", "normalize", saved, "-", "--out", out)[0] == 0
+    if file_type == "parquet":
+        written = parquet.read_table(out).to_pylist()
+    else:
+        written = [json.loads(line) for line in out.read_text("utf-8").splitlines()]
+    assert [{name: row[name] for name in rows[0]} for row in written] == rows
+    assert (written[0]["code_1"], written[1]["confidence_1"]) == ("006", None)
+
+
+def test_each_workbook_has_its_own_way_to_choose_a_sheet(cli, saved, tmp_path):
+    book = tmp_path / "book.xlsx"
+    with pd.ExcelWriter(book) as writer:
+        for sheet, title, code in (("a", "designer", "001"), ("b", "statistician", "002")):
+            table = pd.DataFrame({"title": [title], "code": [code]})
+            table.to_excel(writer, sheet_name=sheet, index=False)
+    normalize = "titles", "normalize", saved, book
+    assert "Choose one with --sheet" in cli(*normalize)[2]
+    assert "statistician,002,004" in cli(*normalize, "--sheet", "b")[1]
+    assert "--sheet" not in cli(*normalize, "--sheet", "b", "--corrections", book)[2]
+    convert = "titles", "convert", book, "--sheet", "b", "--column", "title", "--crosswalk", book
+    assert "Choose one with --crosswalk-sheet" in cli(*convert)[2]
+    assert "statistician,002,002,1" in cli(*convert, "--crosswalk-sheet", "b")[1]
+    train = "titles", "train", "--taxonomy", book, "--out", tmp_path / "model"
+    assert "codes with a title, not 1" in cli(*train, "--sheet", "b")[2]
 
 
 def test_a_lone_column_keeps_its_gaps(title_model, tmp_path):

@@ -25,7 +25,7 @@ OLD = {
     ],
     "Alternate Titles": [
         ["Alternate Title", "Short Title"],
-        [CODER, 'Web "Dev" Person (DP)', "n/a"],
+        [CODER, '"Dev" Person (DP)', "n/a"],
         [DOCTOR, "Medical Doctor", "MD"],
     ],
     "Sample of Reported Titles": [["Reported Job Title"], [CODER, "Programmer"]],
@@ -42,7 +42,7 @@ ENTRIES = [
     (CODER, "main", "Coders, All Other"),
     (DOCTOR, "main", "Urologists"),
     (CODER, "common", "Programmer"),
-    (CODER, "other", 'Web "Dev" Person'),
+    (CODER, "other", '"Dev" Person'),
     (CODER, "other", "DP"),
     (DOCTOR, "other", "Medical Doctor"),
     (DOCTOR, "other", "MD"),

@@ -47,6 +47,6 @@ def nearest_category_model(
     config: ConfigDict, word_model: words.Model, occupations: Occupations
 ) -> Model:
     """The table of word vectors is discarded, as in the paper."""
-    network = word_model.arrays["guesser"]
+    network = word_model.character_arrays
     categories = title_vectors(character_network(config, network), occupations.names)
     return Model(config, occupations, {"guesser": network, "categories": categories})

@@ -10,7 +10,7 @@ import pandas as pd
 from cddgen.errors import UserError
 from cddgen.files.atomic import StrPath
 from cddgen.files.passthrough import texts, whole_table
-from cddgen.titles.columns import columns_like
+from cddgen.titles.tables import columns_like
 from cddgen.titles.taxonomy.onet_download import locate
 from cddgen.titles.taxonomy.release import Release, is_release, table_name
 from cddgen.titles.taxonomy.taxonomy import Entry, Taxonomy, assemble, description_entries

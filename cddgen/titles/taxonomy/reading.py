@@ -15,14 +15,19 @@ ESCO_OCCUPATIONS, ESCO_GROUPS = "occupations [a-z]{2}", "iscogroups [a-z]{2}"
 
 
 def read_taxonomy(
-    source: Table, encoding: str | None = None, columns: Columns | None = None
+    source: Table,
+    encoding: str | None = None,
+    sheet: str | None = None,
+    columns: Columns | None = None,
 ) -> Taxonomy:
     """`source` is a table, a release of O*NET or ESCO, or the word "onet" to download that."""
     columns = columns or Columns()
     wanted = [*columns.names(), *CODE_NAMES, *TITLE_NAMES]
     if isinstance(source, pd.DataFrame) or not is_release(path := locate(source)):
-        return from_table(whole_table(source, wanted, encoding), columns)
+        return from_table(whole_table(source, wanted, encoding, sheet), columns)
 
+    if sheet is not None:
+        raise UserError(f"--sheet is for workbooks, and {path} is not one.")
     release = Release(path, encoding)
     file = release.find(f"{onet.OCCUPATIONS}|{ESCO_OCCUPATIONS}") or release.find(ESCO_GROUPS)
     if file is None:

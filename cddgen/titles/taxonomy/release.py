@@ -2,10 +2,7 @@
 
 import contextlib
 import re
-import shutil
-import tempfile
 import zipfile
-import zlib
 from collections.abc import Iterator, Sequence
 from pathlib import Path, PurePath, PurePosixPath
 
@@ -16,9 +13,9 @@ from cddgen.files.passthrough import whole_table
 
 # Where a table comes in several types of file, the first is read.
 TABLE_TYPES = (".txt", ".csv", ".tsv", ".xlsx", ".ods")
-LARGEST_TABLE = 2**28  # Bytes. The largest that is read from O*NET or ESCO has 3 million.
+LARGEST_TABLE = 2**28  # Bytes. Those that are read from O*NET and ESCO have a few million.
 # zipfile raises the last two for an encrypted file and for an unknown compression.
-ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, NotImplementedError)
+ZIP_ERRORS = (zipfile.BadZipFile, FileNotFoundError, RuntimeError, NotImplementedError)
 
 
 def is_release(path: Path) -> bool:
@@ -50,7 +47,7 @@ class Release:
         try:
             with zipfile.ZipFile(self.path) as archive:
                 yield archive
-        except (*ZIP_ERRORS, FileNotFoundError) as error:
+        except ZIP_ERRORS as error:
             raise UserError(f"Cannot read {self.path} as a zip file: {error}.") from None
 
     def find(self, pattern: str, beside: PurePosixPath | None = None) -> PurePosixPath | None:
@@ -71,13 +68,8 @@ class Release:
     def table(self, file: PurePosixPath, wanted: Sequence[str]) -> pd.DataFrame:
         if self.path.is_dir():
             return whole_table(self.path / file, wanted, self.encoding)
-        with self._archive() as archive, tempfile.TemporaryDirectory() as scratch:
-            member, copy = archive.getinfo(self._stored_names[file]), Path(scratch, file.name)
-            if member.file_size > LARGEST_TABLE:
+        with self._archive() as archive:
+            name = self._stored_names[file]
+            if archive.getinfo(name).file_size > LARGEST_TABLE:
                 raise UserError(f"{file} in {self.path} is over {LARGEST_TABLE >> 20} MiB.")
-            with archive.open(member) as packed, copy.open("wb") as unpacked:
-                shutil.copyfileobj(packed, unpacked)
-            try:
-                return whole_table(copy, wanted, self.encoding)
-            except UserError as error:
-                raise UserError(str(error).replace(str(copy), f"{file} in {self.path}")) from None
+            return whole_table(zipfile.Path(archive, name), wanted, self.encoding)

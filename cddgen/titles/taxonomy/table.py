@@ -11,7 +11,7 @@ import pandas as pd
 from cddgen.errors import UserError
 from cddgen.files.cells import find_name, folded, tidy
 from cddgen.files.passthrough import texts
-from cddgen.titles.columns import columns_like
+from cddgen.titles.tables import columns_like
 from cddgen.titles.taxonomy import isco, onet
 from cddgen.titles.taxonomy.taxonomy import Entry, Taxonomy, assemble, description_entries
 
