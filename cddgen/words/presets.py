@@ -28,11 +28,10 @@ SKIPGRAM = {
 }
 MIMICKING = SKIPGRAM | {"rounds": 1, "stop_gap": 0.0, "stop_change": 0.0, "given_count": 1000}
 
+# The table has fastText's defaults, so that the two are compared on like terms.
 NETWORK = MIMICKING | {
-    "max_words": 30_000,
     "subsample": 1e-4,
     "subsample_count": 300,
-    "epochs": 10,
     "learning_rate": 0.05,
     "mimic_batch": 256,
     "min_mimic_steps": 50,
@@ -93,10 +92,8 @@ NAMED: dict[str, dict[str, Any]] = {
 }
 
 NETWORK_V1 = {
-    "max_words": 250_000,
     "subsample": 1e-3,
     "subsample_count": 0,
-    "epochs": 5,
     "learning_rate": 0.025,
     "standardize": False,
     "mimic_warmup": 0.0,
