@@ -75,14 +75,14 @@ def description_column(names: Sequence[str], given: str | None) -> str | None:
 
 
 def optional_texts(table: pd.DataFrame, column: str | None) -> list[str]:
-    """Tidy cells, which are empty if the table has no such column."""
+    """The cells, which are empty if the table has no such column."""
     if column and columns_like(list(table.columns), exactly=[column]):
-        return [tidy(cell) for cell in texts(table, column)]
+        return texts(table, column)
     return [""] * len(table)
 
 
 def is_isco_groups_file(table: pd.DataFrame) -> bool:
-    return set(optional_texts(table, "conceptType")) == {"ISCOGroup"}
+    return set(map(tidy, optional_texts(table, "conceptType"))) == {"ISCOGroup"}
 
 
 def choose_columns(table: pd.DataFrame, given: Columns) -> tuple[str, str, str | None, str | None]:
@@ -111,7 +111,8 @@ def name_entries(table: pd.DataFrame, codes: Sequence[str], title_column: str) -
 
 def from_table(table: pd.DataFrame, given: Columns) -> Taxonomy:
     code_column, title_column, descriptions_column, group_column = choose_columns(table, given)
-    codes, addresses = optional_texts(table, code_column), optional_texts(table, ESCO_ADDRESS)
+    codes = [tidy(code) for code in texts(table, code_column)]
+    addresses = [tidy(address) for address in optional_texts(table, ESCO_ADDRESS)]
     credit = ESCO_CREDIT if any(addresses) else ""
     says_isco = is_isco_groups_file(table) or "isco" in folded(code_column)
     is_isco = says_isco and all(isco.CODE.fullmatch(code) for code in codes if code)
@@ -125,7 +126,7 @@ def from_table(table: pd.DataFrame, given: Columns) -> Taxonomy:
         kept = isco.narrowest(codes)
         entries = [entry for entry in entries if entry.code in kept]
 
-    grouped = zip(codes, optional_texts(table, group_column), strict=True)
+    grouped = zip(codes, map(tidy, optional_texts(table, group_column)), strict=True)
     groups = {code: group for code, group in grouped if group}
     if folded(group_column) == folded(ESCO_GROUP):
         # A spreadsheet drops the leading zero of the armed forces' groups.

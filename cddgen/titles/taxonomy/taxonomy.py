@@ -3,6 +3,7 @@
 import dataclasses
 import logging
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
@@ -69,6 +70,11 @@ class Taxonomy(NamedTuple):
         )
 
 
+def trimmed(text: str) -> str:
+    """Unlike `tidy` it keeps zero-width spaces. ESCO has some, which saved runs' digests cover."""
+    return unicodedata.normalize("NFC", text).replace("\N{NO-BREAK SPACE}", " ").strip()
+
+
 def description_entries(code: str, description: str) -> list[Entry]:
     return [
         Entry(code, "description", sentence)
@@ -87,7 +93,7 @@ def assemble(
     names: dict[str, str] = {}
     kept, codes = [], set()
     for entry in entries:
-        code, kind, text = tidy(entry.code), entry.kind, tidy(entry.text)
+        code, kind, text = tidy(entry.code), entry.kind, trimmed(entry.text)
         codes.add(code)
         if not text:
             continue
