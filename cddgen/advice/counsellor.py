@@ -48,7 +48,7 @@ class Counsellor:
     ) -> None:
         self.model, self.title_model = model, title_model(titles)
         self.settings = with_changes(AdviceSettings(), settings)
-        self.lexicon = Lexicon(word_lists)
+        self.lexicon = Lexicon(word_lists, self.settings.shortest_plural)
         self.edits = read_mapping(mapping, encoding)
         self.title_label = title_label(model.schema)
         self.item_reader = ItemReader(

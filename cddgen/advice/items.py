@@ -5,12 +5,14 @@ from collections.abc import Mapping, Sequence
 
 from cddgen.advice.answer import ItemReading
 from cddgen.advice.settings import AdviceSettings
-from cddgen.advice.spellings import Spellings
+from cddgen.advice.spellings import SkillSpellings
 from cddgen.files.cells import folded
+from cddgen.profiles.compounds import parts_of
 from cddgen.profiles.extraction import Extractor
 from cddgen.profiles.lexicon import Lexicon
 from cddgen.profiles.names import JOINER, skill_name
-from cddgen.profiles.splitting import BETWEEN_PARTS, Splitter
+from cddgen.profiles.splitting import Splitter
+from cddgen.profiles.synonyms import with_aliases
 from cddgen.words.model import Model as WordModel
 
 
@@ -33,13 +35,13 @@ class ItemReader:
 
     # Queries that spell every item as the model does need neither of these.
     @functools.cached_property
-    def spellings(self) -> Spellings:
-        return Spellings(self.items, self.lexicon, self.settings, self.word_model)
+    def spellings(self) -> SkillSpellings:
+        return SkillSpellings(self.items, self.lexicon, self.settings, self.word_model)
 
     @functools.cached_property
     def extractor(self) -> Extractor:
         by_name = {skill_name(item): item for item in reversed(self.items) if skill_name(item)}
-        return Extractor(by_name, self.lexicon, self.settings)
+        return Extractor(with_aliases(by_name, self.lexicon) | by_name, self.lexicon, self.settings)
 
     def read(self, text: str) -> ItemReading:
         """The items that a name, a short list or a sentence stands for."""
@@ -70,7 +72,7 @@ class ItemReader:
     def _named_in_parts(self, entry: str) -> list[str]:
         """An entry such as "java/sql" is split only if every part is known."""
         items = []
-        for part in BETWEEN_PARTS.split(entry):
+        for part in parts_of(entry, self.lexicon):
             if not (named := self._named(part)):
                 return []
             items += named

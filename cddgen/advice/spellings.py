@@ -1,12 +1,13 @@
 """Finds which of a model's names a person has typed."""
 
 import functools
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from cddgen.advice.settings import AdviceSettings
 from cddgen.profiles.lexicon import Lexicon
-from cddgen.profiles.merging import other_numbers
 from cddgen.profiles.names import key_of, skill_name
+from cddgen.profiles.qualifiers import Trimmer
+from cddgen.profiles.synonyms import Synonyms
 from cddgen.profiles.typos import differing_words, is_typo, mean_alike, same_digits_and_marks
 from cddgen.text.typos import TypoIndex
 from cddgen.words.model import Model as WordModel
@@ -24,8 +25,10 @@ class Spellings:
     ) -> None:
         self.lexicon, self.settings, self.word_model = lexicon, settings, word_model
         self.by_key: dict[str, str] = {}
+        self.by_loose_key: dict[str, str] = {}
         for name in names:
             self.by_key.setdefault(key_of(skill_name(name)), name)
+            self.by_loose_key.setdefault(lexicon.loose_key(skill_name(name)), name)
 
     @functools.cached_property
     def index(self) -> TypoIndex:
@@ -35,9 +38,16 @@ class Spellings:
         typed = skill_name(text)
         if not key_of(typed):
             return None
-        for key in (key_of(typed), *other_numbers(typed, self.lexicon, self.settings)):
-            if key in self.by_key:
-                return self.by_key[key]
+        return self._as_variant(typed) or self._as_typo(typed)
+
+    def _as_variant(self, typed: str) -> str | None:
+        return self.by_key.get(key_of(typed)) or self.by_loose_key.get(
+            self.lexicon.loose_key(typed)
+        )
+
+    def _as_typo(self, typed: str) -> str | None:
+        if self.lexicon.knows(typed):
+            return None
         for name in self._mistyped_as(typed):
             if not self._is_another_word(typed, skill_name(name)):
                 return name
@@ -67,3 +77,40 @@ class Spellings:
         if self.word_model is None or not self.word_model.knows(typed_word):
             return False
         return not mean_alike(self.word_model, typed_word, meant_word, self.settings)
+
+
+class SkillSpellings(Spellings):
+    """Also knows a name with a level or a version, and by its synonyms."""
+
+    def __init__(
+        self,
+        names: Sequence[str],
+        lexicon: Lexicon,
+        settings: AdviceSettings,
+        word_model: WordModel | None = None,
+    ) -> None:
+        super().__init__(names, lexicon, settings, word_model)
+        by_plain = {skill_name(name): name for name in reversed(names)}
+        self.trimmer = Trimmer(lexicon, by_plain)
+        self.synonyms = Synonyms(dict.fromkeys(by_plain, 1), lexicon)
+        self.by_concept = {self.synonyms.concept(own).key: name for own, name in by_plain.items()}
+
+    def find(self, text: str) -> str | None:
+        typed = skill_name(text)
+        if not key_of(typed):
+            return None
+        trimmed = self.trimmer.trim(typed).to
+        return (
+            self._as_variant(typed)
+            or self._as_variant(trimmed)
+            or self._as_synonym(trimmed)
+            or self._as_typo(trimmed)
+        )
+
+    def _as_synonym(self, typed: str) -> str | None:
+        """An abbreviation with several meanings is read if the names have just one of them."""
+        if found := self.by_concept.get(self.synonyms.concept(typed).key):
+            return found
+        meanings = self.lexicon.doubtful_aliases.get(self.lexicon.loose_key(typed), ())
+        present = [self.by_concept[key] for key in meanings if key in self.by_concept]
+        return present[0] if len(present) == 1 else None

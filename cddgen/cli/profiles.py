@@ -38,5 +38,6 @@ def add_commands(parent: shared.Commands) -> None:
     shared.repeatable(parser, "--text", "other prose to find skills in", metavar="COL")
     add("--out", metavar="FILE", required=True, help="the mapping goes beside it")
     add("--dictionary", metavar="FILE", help="more skills to find: one a line, or O*NET")
+    add("--min-skills", metavar="N", type=int, default=0, help="leave out rows with fewer")
     add("--preset", default="default", help="default, or paper, which drops rows")
     add_skill_reading(parser)

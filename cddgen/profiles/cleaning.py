@@ -3,6 +3,7 @@
 import collections
 import dataclasses
 import logging
+import math
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -12,14 +13,14 @@ from cddgen.errors import UserError, unknown
 from cddgen.files.atomic import StrPath
 from cddgen.files.passthrough import Table, is_path, with_columns
 from cddgen.files.table_writer import write_tables
-from cddgen.profiles import fields
+from cddgen.profiles import fields, sources
 from cddgen.profiles.dictionary import Dictionary, read_dictionary
 from cddgen.profiles.lexicon import Lexicon
 from cddgen.profiles.mapping import COLUMNS, Edits, mapping_beside, read_mapping, write_mapping
 from cddgen.profiles.names import JOINER
 from cddgen.profiles.optional_models import Titles, Words, title_model, word_model
-from cddgen.profiles.professions import as_professions
-from cddgen.profiles.rows import RowReader, by_the_papers_rule
+from cddgen.profiles.professions import Professions, as_professions
+from cddgen.profiles.rows import RowReader, by_the_papers_rule, with_at_least
 from cddgen.profiles.settings import CleaningSettings, PaperSettings, with_changes
 from cddgen.progress import progress_bar
 from cddgen.training.store import require_writable
@@ -33,7 +34,7 @@ class Cleaned:
     """What `clean` returns.
 
     Attributes:
-        table: The input's columns, then `profession` and `skills`.
+        table: The input's columns, then `profession`, `skills` and `profession_confidence`.
         mapping: Every merge. It can be edited and given to `clean` and `suggest`.
         outcomes: What became of each input row.
     """
@@ -49,7 +50,7 @@ class Cleaned:
 
 
 def clean(
-    profiles: fields.Profiles,
+    profiles: sources.Profiles,
     *,
     title: str | Sequence[str],
     skills: str | Sequence[str],
@@ -59,6 +60,7 @@ def clean(
     mapping: Table | None = None,
     dictionary: Dictionary | None = None,
     word_lists: StrPath | None = None,
+    min_skills: int = 0,
     preset: str = "default",
     settings: Mapping[str, object] | None = None,
     out: StrPath | None = None,
@@ -79,6 +81,7 @@ def clean(
         mapping: An earlier mapping, or any table of `from` and `to`. Its rows win.
         dictionary: More skills to find in prose: a list, a file of one a line, or O*NET.
         word_lists: A folder of word lists that replace the shipped ones, or add to them.
+        min_skills: Leave out the rows with fewer skills. By default, every row is kept.
         preset: `default`, or `paper` for the CorrGAN paper's rule, which drops rows.
         settings: Changes to the preset's settings, by name.
         out: A file for the table. The mapping goes beside it, as NAME.mapping.csv.
@@ -91,17 +94,20 @@ def clean(
     title, skills, text = as_paths(title), as_paths(skills), as_paths(text)
     if not (title and skills):
         raise UserError("Name the column or path of the title, and that of the skills.")
+    if min_skills < 0:
+        raise UserError(f"The fewest skills must be 0 or more, not {min_skills}.")
     is_paper = preset == "paper"
     if is_paper and any(own is not None for own in (words, mapping, dictionary, word_lists, *text)):
         raise UserError("The preset 'paper' takes no text, words, mapping, dictionary or lists.")
     paper_settings = with_changes(PaperSettings(), settings if is_paper else None)
     own_settings = with_changes(CleaningSettings(), None if is_paper else settings)
     require_writable(Path(out) if out else None, [profiles, mapping, dictionary], (), overwrite)
-    lexicon, edits = Lexicon(word_lists), read_mapping(mapping, encoding)
+    lexicon = Lexicon(word_lists, own_settings.shortest_plural)
+    edits = read_mapping(mapping, encoding)
 
-    table = fields.read_profiles(profiles, [*title, *skills, *text], encoding)
-    professions = fields.first_texts(table, title)
-    cells = fields.joined_texts(table, skills)
+    table = sources.read_profiles(profiles, [*title, *skills, *text], encoding)
+    raw_titles = fields.first_titles(table, title, lexicon)
+    cells = fields.skill_cells(table, skills, lexicon)
     if is_paper:
         rows, merges = [by_the_papers_rule(cell, paper_settings) for cell in cells], []
     else:
@@ -113,27 +119,36 @@ def clean(
             lexicon=lexicon,
             settings=own_settings,
         )
-        pairs = list(zip(cells, fields.joined_texts(table, text), strict=True))
+        pairs = list(zip(cells, fields.prose_cells(table, text), strict=True))
         rows = [reader.read(*pair) for pair in progress_bar(pairs, delay=2, shown=progress)]
         merges = reader.mapping_rows()
-    if titles is not None or not is_paper:
-        professions, title_merges = as_professions(
-            professions, edits.title, title_model(titles), lexicon, own_settings
-        )
-        merges += title_merges
+    rows = [with_at_least(min_skills, row) for row in rows]
+    if is_paper and titles is None:
+        professions = Professions(raw_titles, [math.nan] * len(table), merges=[])
+    else:
+        model = title_model(titles)
+        professions = as_professions(raw_titles, edits.title, model, lexicon, own_settings)
 
-    joined = [JOINER.join(row.skills) for row in rows]
-    added = pd.DataFrame({"profession": professions, "skills": joined}, dtype=str)
+    added = pd.DataFrame(
+        {
+            "profession": pd.Series(professions.names, dtype=str),
+            "skills": pd.Series([JOINER.join(row.skills) for row in rows], dtype=str),
+            "profession_confidence": pd.Series(professions.confidences, dtype=float),
+        }
+    )
     cleaned = Cleaned(
-        table=with_columns(table, added)[[row.is_kept for row in rows]],
-        mapping=pd.DataFrame(merges, columns=COLUMNS),
+        table=with_columns(sources.flattened(table), added)[[row.is_kept for row in rows]],
+        mapping=pd.DataFrame(merges + professions.merges, columns=COLUMNS),
         outcomes=pd.Series([row.outcome for row in rows], table.index, str),
     )
-    log.info("Read %s profiles; %s have no title.", f"{len(table):,}", f"{professions.count(''):,}")
+    untitled = professions.names.count("")
+    log.info(f"Read {len(table):,} profiles; {untitled:,} have no profession.")
     for outcome, count in cleaned.summary.items():
         log.info(f"{count:>11,} {outcome}")
+    if (cleaned.table["skills"] == "").any():
+        log.info("A generator would learn the empty rows too. --min-skills 1 leaves them out.")
     if out is not None:
-        write_tables([fields.as_cells(cleaned.table)], Path(out))
+        write_tables([sources.as_cells(cleaned.table)], Path(out))
         if not is_paper and Path(out).is_file():
             write_merges(cleaned.mapping, mapping_beside(Path(out)), mapping, edits)
     return cleaned

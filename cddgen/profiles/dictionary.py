@@ -2,28 +2,23 @@
 
 import os
 from collections.abc import Iterable
+from pathlib import Path
 
 from cddgen.errors import UserError
 from cddgen.files.atomic import StrPath
 from cddgen.files.text import read_lines
 from cddgen.profiles.names import skill_name
-from cddgen.titles import onet
+from cddgen.titles.taxonomy.onet import software_skills
 
-TECHNOLOGY = "Technology Skills.txt"
 Dictionary = StrPath | Iterable[str]
 
 
 def read_dictionary(source: Dictionary | None, encoding: str | None = None) -> list[str]:
-    """A list, a file of one skill a line, or O*NET's database or its file of technology skills."""
+    """A list, a file of one skill a line, or O*NET's database or its file of software."""
     if not isinstance(source, str | os.PathLike):
         return list(filter(None, map(skill_name, source or ())))
-    path = onet.locate(source)
-    if path.name.casefold() == TECHNOLOGY.casefold():
-        lines = [line.split("\t")[1] for line in read_lines(path, encoding)[1:] if "\t" in line]
-    elif onet.is_database(path):
-        lines = [name for _, name in onet.Database(path).column(TECHNOLOGY, "Example")]
-    else:
-        lines = read_lines(path, encoding)
-    if not (names := read_dictionary(lines)):
+    lines = software_skills(source, encoding)
+    names = read_dictionary(read_lines(Path(source), encoding) if lines is None else lines)
+    if not names:
         raise UserError(f"{source} names no skills.")
     return names

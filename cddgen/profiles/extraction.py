@@ -50,7 +50,7 @@ class Extractor:
         settings: ReadingSettings,
         trusted: Container[str] = (),
     ) -> None:
-        self.lexicon, self.settings = lexicon, settings
+        self.lexicon, self.settings, self.trusted = lexicon, settings, trusted
         self.skills = {}
         for spelling, skill in dictionary.items():
             says_little = lexicon.says_little(spelling) or lexicon.says_little(skill)
@@ -87,7 +87,7 @@ class Extractor:
             word = tokens[first][0].casefold() if length == 1 else ""
             # Of "office" for "microsoft office", say, nothing shows that the skill is meant.
             is_hopeless = word in self.lexicon.vague and skill in self.lexicon.ambiguous
-            if skill and not is_hopeless:
+            if skill and (word in self.trusted or not is_hopeless):
                 doubtful = word in self.lexicon.ambiguous or (word.isalpha() and len(word) <= 2)
                 found.append(Mention(skill, window[0].start(), window[length - 1].end(), doubtful))
             first += length

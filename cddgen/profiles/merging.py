@@ -1,12 +1,12 @@
 """Merges the spellings of one name: plain variants, plurals and typos."""
 
 import collections
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from typing import NamedTuple
 
 from cddgen.profiles.lexicon import Lexicon
 from cddgen.profiles.names import key_of
-from cddgen.profiles.settings import CleaningSettings, ReadingSettings
+from cddgen.profiles.settings import CleaningSettings
 from cddgen.profiles.typos import WORD, differing_words, is_typo, mean_alike
 from cddgen.text.typos import Edit, TypoIndex
 from cddgen.words.model import Model as WordModel
@@ -15,15 +15,6 @@ from cddgen.words.model import Model as WordModel
 class Merge(NamedTuple):
     to: str
     why: str
-
-
-def other_numbers(name: str, lexicon: Lexicon, settings: ReadingSettings) -> list[str]:
-    """The key of the name's plural or singular, if it can have one."""
-    key, last = key_of(name), name.split()[-1]
-    plural, last = (key, last) if key.endswith("s") else (key + "s", last + "s")
-    if len(last) < settings.shortest_plural or plural in lexicon.not_plurals:
-        return []
-    return [] if plural.endswith("ss") else [key[:-1] if key == plural else plural]
 
 
 def merged_counts(
@@ -37,22 +28,24 @@ def merged_counts(
 
 def chained(first: Mapping[str, Merge], second: Mapping[str, Merge]) -> dict[str, Merge]:
     """The merges of `first`, and then those of `second`."""
-    return {name: second.get(merge.to, merge) for name, merge in first.items()} | dict(second)
+    merges = dict(second)
+    for name, merge in first.items():
+        then = second.get(merge.to)
+        merges[name] = Merge(then.to, f"{merge.why}, {then.why}") if then else merge
+    return merges
 
 
-def variant_merges(
-    counts: Mapping[str, int], lexicon: Lexicon, settings: ReadingSettings
-) -> dict[str, Merge]:
-    """Names that differ in spaces, punctuation or a plural. `counts` has the commonest first."""
+def variant_merges(names: Iterable[str], lexicon: Lexicon) -> dict[str, Merge]:
+    """Merges names that differ in spaces, punctuation, plurals or dialect into the earliest."""
     heads: dict[str, str] = {}
     found = {}
-    for name in counts:
-        key = key_of(name)
-        forms = [key, *other_numbers(name, lexicon, settings)]
-        head = next((heads[form] for form in forms if form in heads), name)
-        heads.setdefault(key, head)
+    for name in names:
+        keys = (key_of(name), lexicon.loose_key(name))
+        head = next((heads[key] for key in keys if key in heads), name)
+        for key in keys:
+            heads.setdefault(key, head)
         if head != name:
-            found[name] = Merge(head, "spelling" if key_of(head) == key else "plural")
+            found[name] = Merge(head, "spelling" if key_of(head) == key_of(name) else "word form")
     return found
 
 
@@ -71,13 +64,13 @@ class TypoFinder:
         for text in (*counts, *prose):
             self.word_uses.update(set(WORD.findall(text)))
 
-    def merges(self) -> dict[str, Merge]:
+    def merges(self, spelt_right: Container[str]) -> dict[str, Merge]:
         index, name_of = TypoIndex(), dict[str, str]()
         found = {}
         for name, count in self.counts.most_common():
             candidates = ((name_of[key], edit) for key, edit in index.one_edit_from(key_of(name)))
             meant = [common for common, edit in candidates if self._is_typo(name, common, edit)]
-            if meant:
+            if meant and name not in spelt_right:
                 found[name] = Merge(meant[0], "typo")
             elif count >= self.settings.typo_ratio:
                 index.add(key_of(name))
@@ -115,10 +108,12 @@ def spelling_merges(
     settings: CleaningSettings,
     word_model: WordModel | None = None,
     prose: Iterable[str] = (),
+    dictionary: Container[str] = (),
 ) -> dict[str, Merge]:
     """What each name that is not the commonest of its spellings is merged into."""
     names = sorted(counts, key=lambda name: (-counts[name], len(name), name))
     counts = {name: counts[name] for name in names}
-    variants = variant_merges(counts, lexicon, settings)
-    typos = TypoFinder(merged_counts(counts, variants), prose, word_model, settings).merges()
-    return chained(variants, typos)
+    variants = variant_merges(names, lexicon)
+    finder = TypoFinder(merged_counts(counts, variants), prose, word_model, settings)
+    spelt_right = {name for name in names if name in dictionary or lexicon.knows(name)}
+    return chained(variants, finder.merges(spelt_right))

@@ -1,7 +1,9 @@
 """Free-text titles to professions."""
 
 import collections
+import math
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from cddgen.files.cells import folded
 from cddgen.profiles.lexicon import Lexicon
@@ -10,7 +12,6 @@ from cddgen.profiles.merging import Merge, spelling_merges
 from cddgen.profiles.settings import CleaningSettings
 from cddgen.text.tokens import spelling
 from cddgen.titles.model import Model as TitleModel
-from cddgen.titles.wording import read_title
 
 
 def plain_title(title: str, lexicon: Lexicon) -> str:
@@ -18,19 +19,31 @@ def plain_title(title: str, lexicon: Lexicon) -> str:
 
     What follows a comma or a dash is kept only where one word comes before it: "Engineer, Data".
     """
-    if spelling(title) in lexicon.no_titles:
+    if lexicon.is_no_title(title):
         return ""
-    main, qualifiers = read_title(title)
+    main, qualifiers = lexicon.title_parser.parse(title)
     return " ".join(main if len(main) > 1 else qualifiers + main)
 
 
-def coded_titles(titles: Sequence[str], model: TitleModel) -> dict[str, Merge]:
+class Professions(NamedTuple):
+    """Each row's profession, a model's confidence in it (else NaN), and the mapping's rows."""
+
+    names: list[str]
+    confidences: list[float]
+    merges: list[MappingRow]
+
+
+def coded_titles(
+    titles: Sequence[str], model: TitleModel
+) -> tuple[dict[str, Merge], dict[str, float]]:
+    """Each title's likeliest occupation, and the confidence in it."""
     coded = model.normalize(titles)
-    answers = zip(titles, coded["occupation_1"], coded["confidence_1"], strict=True)
-    return {
-        title: Merge(occupation, f"model, confidence {confidence:.2f}")
-        for title, occupation, confidence in answers
+    confidences = dict(zip(titles, coded["confidence_1"].tolist(), strict=True))
+    merges = {
+        title: Merge(occupation, f"model, confidence {confidences[title]:.2f}")
+        for title, occupation in zip(titles, coded["occupation_1"], strict=True)
     }
+    return merges, confidences
 
 
 def grouped_titles(
@@ -68,15 +81,18 @@ def as_professions(
     model: TitleModel | None,
     lexicon: Lexicon,
     settings: CleaningSettings,
-) -> tuple[list[str], list[MappingRow]]:
-    """Each row's profession, and the mapping's rows. Titles that differ in case share a row."""
+) -> Professions:
+    """Titles that differ in case share a row of the mapping."""
     commonest: dict[str, str] = {}
     counts = collections.Counter[str]()
     for title, count in collections.Counter(sorted(titles)).most_common():
         counts[commonest.setdefault(folded(title), title)] += count
 
     named = {title: count for title, count in counts.items() if plain_title(title, lexicon)}
-    found = coded_titles(list(named), model) if model else grouped_titles(named, lexicon, settings)
+    if model:
+        found, confidences = coded_titles(list(named), model)
+    else:
+        found, confidences = grouped_titles(named, lexicon, settings), {}
     merges = {
         title: edited(title, found.get(title, Merge("", "no title")), edits) for title in counts
     }
@@ -86,4 +102,10 @@ def as_professions(
         for title, merge in (merges | unused).items()
         if title != merge.to or merge.why == "yours"
     )
-    return [merges[commonest[folded(title)]].to for title in titles], in_order(rows)
+    confidences |= {title: 1.0 for title, own in merges.items() if own.why == "yours" and own.to}
+    spelt = [commonest[folded(title)] for title in titles]
+    return Professions(
+        names=[merges[title].to for title in spelt],
+        confidences=[confidences.get(t, math.nan) if merges[t].to else math.nan for t in spelt],
+        merges=in_order(rows),
+    )

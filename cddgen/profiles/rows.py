@@ -1,5 +1,6 @@
 """Reads each row's skills, by our rules or by the CorrGAN paper's, and says how it went."""
 
+import collections
 import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -8,6 +9,7 @@ from cddgen.files.cells import folded
 from cddgen.profiles.lexicon import Lexicon
 from cddgen.profiles.mapping import MappingRow, in_order
 from cddgen.profiles.merging import Merge
+from cddgen.profiles.names import key_of, skill_name
 from cddgen.profiles.settings import CleaningSettings, PaperSettings
 from cddgen.profiles.skills import Vocabulary
 from cddgen.profiles.splitting import Splitter
@@ -37,6 +39,13 @@ def by_the_papers_rule(cell: str, settings: PaperSettings) -> RowSkills:
     return RowSkills(names, LISTED)
 
 
+def with_at_least(fewest: int, row: RowSkills) -> RowSkills:
+    if len(row.skills) >= fewest or not row.is_kept:
+        return row
+    why = f"with fewer than {fewest} skills" if row.skills else row.outcome
+    return RowSkills(row.skills, f"dropped {why}", is_kept=False)
+
+
 class RowReader:
     """Learns from all the `cells` of a file's skills, and then reads any of them."""
 
@@ -50,28 +59,38 @@ class RowReader:
         lexicon: Lexicon,
         settings: CleaningSettings,
     ) -> None:
-        splitter = Splitter(lexicon, settings, protected={*edits, *dictionary})
+        splitter = Splitter(lexicon, settings, set(dictionary), edits)
         self.fields = {cell: splitter.split(cell) for cell in dict.fromkeys(cells)}
         fields = [self.fields[cell] for cell in cells]
         self.vocabulary = Vocabulary(fields, edits, dictionary, word_model, lexicon, settings)
+        self.aliases_met = collections.Counter[tuple[str, str]]()
 
     def read(self, cell: str, other_prose: str) -> RowSkills:
         field = self.fields[cell]
         listed = self.vocabulary.listed(field)
         prose = f"{field.prose}\n{other_prose}".strip()
-        skills = list(dict.fromkeys(listed + self.vocabulary.extractor.find(prose)))
+        skills = list(dict.fromkeys(listed + self._in_prose(prose)))
         if skills:
             return RowSkills(skills, LISTED if listed else RESCUED)
         if prose:
             return RowSkills([], UNKNOWN)
         return RowSkills([], FILLER if cell else EMPTY)
 
+    def _in_prose(self, prose: str) -> list[str]:
+        """Notes each alias that it meets, so that the mapping shows it."""
+        mentions, aliases = self.vocabulary.extractor.mentions(prose), self.vocabulary.prose_merges
+        keys = {key_of(skill_name(prose[own.start : own.end])) for own in mentions}
+        self.aliases_met.update(aliases[key] for key in keys if key in aliases)
+        return [mention.skill for mention in mentions]
+
     def mapping_rows(self) -> list[MappingRow]:
         merges = dict(self.vocabulary.merges)
         for name, to in self.vocabulary.edits.items():
             if name not in merges or merges[name].to != to:
                 merges[name] = Merge(to, "yours")
-        counts = self.vocabulary.counts
+        counts = self.vocabulary.counts.copy()
+        for (alias, skill), count in self.aliases_met.items():
+            merges[alias], counts[alias] = Merge(skill, "alias, in prose"), count
         return in_order(
             MappingRow("skill", name, merge.to, counts[name], merge.why)
             for name, merge in merges.items()

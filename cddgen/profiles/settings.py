@@ -16,6 +16,7 @@ class ReadingSettings:
     # Lists and prose.
     longest_entry_words: int = 4
     longest_entry_characters: int = 60
+    longest_qualified_words: int = 3
     longest_name_words: int = 5
     shortest_run_together: int = 7
     # The shortest word in which each difference is believed. "mssql" is not a typo for "mysql".
@@ -35,6 +36,13 @@ class CleaningSettings(ReadingSettings):
     frequent_typo_ratio: int = 100
     established_word_uses: int = 3
     established_word_ratio: int = 30
+    # Abbreviations that only the skills beside them can settle.
+    shortest_initials: int = 3
+    context_rows: int = 3
+    longest_context: int = 100
+    least_alias_similarity: float = 0.1
+    least_initials_similarity: float = 0.2
+    similarity_margin: float = 0.1
     # Entries such as "java/sql".
     shortest_part: int = 3
     established_compound_rows: int = 3

@@ -3,40 +3,29 @@
 import collections
 from collections.abc import Mapping, Sequence
 
+from cddgen.profiles.abbreviations import Abbreviations
+from cddgen.profiles.compounds import Compounds
+from cddgen.profiles.contexts import Contexts
 from cddgen.profiles.extraction import Extractor
 from cddgen.profiles.lexicon import Lexicon
-from cddgen.profiles.merging import Merge, spelling_merges
+from cddgen.profiles.merging import Merge, chained, merged_counts, spelling_merges
 from cddgen.profiles.names import JOINER, key_of
+from cddgen.profiles.qualifiers import Trimmer
 from cddgen.profiles.settings import CleaningSettings
-from cddgen.profiles.splitting import BETWEEN_PARTS, Field
+from cddgen.profiles.splitting import Definition, Field
+from cddgen.profiles.synonyms import Synonyms, with_aliases
 from cddgen.words.model import Model as WordModel
 
 
-def parts_of(
-    name: str, key_counts: collections.Counter[str], lexicon: Lexicon, settings: CleaningSettings
-) -> list[str]:
-    """Splits "c/c++" into two skills, since each is commoner than the whole."""
-    parts = [part.strip() for part in BETWEEN_PARTS.split(name)]
-    if len(parts) == 1 or key_of(name) in lexicon.whole_keys or not all(map(key_of, parts)):
-        return [name]
-    whole_count = key_counts[key_of(name)]
-    rarer = [part for part in parts if key_counts[key_of(part)] < whole_count]
-    if rarer:
-        is_established = len(parts) == 2 and whole_count >= settings.established_compound_rows
-        has_fragment = min(map(len, rarer)) < settings.shortest_part
-        if len(rarer) == len(parts) or is_established or has_fragment:
-            return [name]
-    return [part for part in parts if not lexicon.is_filler(part)] or [name]
-
-
 class Vocabulary:
-    """The skills of one file.
+    """The skills of one file. `dictionary` has the user's names, which are skills as they stand.
 
     Attributes:
         counts: How many lists hold each entry.
         merges: What the rules turn an entry into. Several skills are joined by JOINER.
         edits: The same, by the user's mapping. They win.
         extractor: Finds the skills in prose.
+        prose_merges: By their keys, the other names that it knows a skill by and no list has.
     """
 
     def __init__(
@@ -49,22 +38,29 @@ class Vocabulary:
         settings: CleaningSettings,
     ) -> None:
         self.edits, self.lexicon, self.settings = edits, lexicon, settings
+        self.dictionary = dict.fromkeys(dictionary)
         lists = [dict.fromkeys(field.entries) for field in fields if field.entries]
         self.counts = collections.Counter(name for names in lists for name in names)
 
-        parts = self._parts()
-        part_counts = self._counted(parts)
-        prose = {field.prose.casefold() for field in fields}
-        self.merges = spelling_merges(part_counts, lexicon, settings, word_model, prose)
+        compounds = Compounds(self.counts, lexicon, settings)
+        parts = {
+            name: [name] if name in self.dictionary else compounds.split(name)
+            for name in self.counts
+        }
+        name_counts = collections.Counter(dict.fromkeys(dictionary, 0))
+        for name, count in self.counts.items():
+            name_counts.update(dict.fromkeys(parts[name], count))
+        merges = self._name_merges(name_counts, fields, parts, word_model)
+        self.merges = {name: merge for name, merge in merges.items() if name in name_counts}
         for name, own in parts.items():
             if own != [name]:
                 merged = dict.fromkeys(map(self._merged, own))
                 self.merges[name] = Merge(JOINER.join(merged), "split")
 
         skill_counts = collections.Counter[str]()
-        for name, count in part_counts.items():
+        for name, count in name_counts.items():
             skill_counts.update(dict.fromkeys(self.meaning(name), count))
-        self.extractor = self._extractor(part_counts, skill_counts, dictionary, len(lists))
+        self._prepare_for_prose(name_counts, skill_counts, len(lists))
         self._within = self._skills_within(skill_counts)
 
     def meaning(self, name: str) -> list[str]:
@@ -76,57 +72,89 @@ class Vocabulary:
         return skills
 
     def listed(self, field: Field) -> list[str]:
+        # In "American Welding Society (AWS)", the initials mean what the field says they do.
+        defined = {definition.initials for definition in field.definitions}
         skills = []
         for name in field.entries:
-            for skill in self.meaning(name):
+            for skill in () if name in defined else self.meaning(name):
                 skills += [skill, *self._within.get(skill, ())]
         return skills
 
     def _merged(self, name: str) -> str:
         return self.merges[name].to if name in self.merges else name
 
-    def _parts(self) -> dict[str, list[str]]:
-        key_counts = collections.Counter[str]()
-        for name, count in self.counts.items():
-            key_counts[key_of(name)] += count
-        return {
-            name: parts_of(name, key_counts, self.lexicon, self.settings) for name in self.counts
-        }
-
-    def _counted(self, parts: Mapping[str, Sequence[str]]) -> collections.Counter[str]:
-        counts = collections.Counter[str]()
-        for name, count in self.counts.items():
-            counts.update(dict.fromkeys(parts[name], count))
-        return counts
-
-    def _extractor(
+    def _name_merges(
         self,
-        spelling_counts: collections.Counter[str],
+        counts: Mapping[str, int],
+        fields: Sequence[Field],
+        parts: Mapping[str, Sequence[str]],
+        word_model: WordModel | None,
+    ) -> dict[str, Merge]:
+        """Drops qualifiers, then merges spellings, and then synonyms."""
+        lexicon, settings = self.lexicon, self.settings
+        trimmer = Trimmer(lexicon, counts)
+        trimmed = ((name, trimmer.trim(name)) for name in counts if name not in self.dictionary)
+        merges = {name: merge for name, merge in trimmed if merge.to != name}
+
+        prose = {field.prose.casefold() for field in fields}
+        spellings = spelling_merges(
+            merged_counts(counts, merges), lexicon, settings, word_model, prose, self.dictionary
+        )
+        merges = chained(merges, spellings)
+
+        def merged(name: str) -> str:
+            return merges[name].to if name in merges else name
+
+        lists = [{merged(part) for name in own.entries for part in parts[name]} for own in fields]
+        definitions = [
+            Definition(name=merged(definition.name), initials=merged(definition.initials))
+            for field in fields
+            for definition in field.definitions
+        ]
+        synonyms = Synonyms(merged_counts(counts, merges), lexicon)
+        resolver = Abbreviations(synonyms, definitions, Contexts(lists, settings), settings)
+        return chained(merges, synonyms.merges(resolver.meanings()))
+
+    def _prepare_for_prose(
+        self,
+        name_counts: collections.Counter[str],
         skill_counts: collections.Counter[str],
-        dictionary: Sequence[str],
         list_count: int,
-    ) -> Extractor:
-        """Looks for the user's names, and for the skills of enough lists."""
+    ) -> None:
+        """Prose is searched for the user's names, and for the skills of enough lists."""
         by_size = 1 + list_count // max(self.settings.rows_per_dictionary_row, 1)
         floor = min(by_size, self.settings.dictionary_rows)
-        trusted = [name for name in self.edits if name not in self.counts]
-        from_user = {*dictionary, *trusted}
-        rarest_first = [name for name, _ in reversed(spelling_counts.most_common())]
+        only_edited = [name for name in self.edits if name not in name_counts]
+        trusted = {*self.dictionary, *only_edited}
+        rarest_first = [name for name, _ in reversed(name_counts.most_common())]
         skill_of = {}
         # Where two spellings share a key, the later one wins.
-        for name in (*dictionary, *rarest_first, *trusted):
+        for name in (*rarest_first, *only_edited):
             skills = self.meaning(name)
-            if len(skills) == 1 and (name in from_user or skill_counts[skills[0]] >= floor):
+            if len(skills) == 1 and (name in trusted or skill_counts[skills[0]] >= floor):
                 skill_of[name] = skills[0]
-        return Extractor(skill_of, self.lexicon, self.settings, set(trusted))
+
+        # The lists may have "java 8" and never "java".
+        trimmed = [merge.to for merge in self.merges.values() if merge.to not in name_counts]
+        found = set(skill_of.values())
+        skill_of = {name: name for name in trimmed if name in found} | skill_of
+
+        taken = set(map(key_of, [*name_counts, *self.edits, *skill_of]))
+        aliases = {
+            alias: skill
+            for alias, skill in with_aliases(skill_of, self.lexicon).items()
+            if key_of(alias) not in taken
+        }
+        self.prose_merges = {key_of(alias): (alias, skill) for alias, skill in aliases.items()}
+        self.extractor = Extractor(aliases | skill_of, self.lexicon, self.settings, trusted)
 
     def _skills_within(self, counts: Mapping[str, int]) -> dict[str, list[str]]:
         """A rare entry such as "oracle rac tuning" also gives the common skills that it names."""
         common = {name: name for name in counts if counts[name] >= self.settings.common_skill_rows}
         extractor = Extractor(common, self.lexicon, self.settings)
-        chosen_by_user = set(self.edits.values())
+        chosen = {to for name, to in self.edits.items() if to != self._merged(name) or to == name}
         return {
             name: extractor.find(name)
             for name, count in counts.items()
-            if count < self.settings.rare_skill_rows and " " in name and name not in chosen_by_user
+            if count < self.settings.rare_skill_rows and " " in name and name not in chosen
         }

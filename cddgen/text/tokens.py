@@ -12,10 +12,14 @@ WORD = rf"{RUN}(?:'{RUN})*(?:(?:\+\+|#)(?!{LETTER}))?"
 EMOJI = r"\p{Extended_Pictographic}|\p{Regional_Indicator}{2}"
 TOKEN = regex.compile(f"{WORD}|{UNSPACED}|{EMOJI}|\n", regex.VERSION1)
 INVISIBLE = regex.compile(r"\p{Default_Ignorable_Code_Point}")
+# Normalizing takes the square of a run of accents. Unicode's own limit for safe text is 30.
+EXCESS_MARKS = regex.compile(r"\p{M}{30}\K\p{M}+")
 
 
 def plain(text: str) -> str:
+    """In lower case, with one form for look-alike characters, and no invisible ones."""
     if not text.isascii():
+        text = EXCESS_MARKS.sub("", text)
         text = INVISIBLE.sub("", unicodedata.normalize("NFKC", text)).replace("\u2019", "'")
     return text.casefold()
 

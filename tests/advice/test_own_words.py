@@ -8,7 +8,7 @@ from cddgen import UserError
 from cddgen.advice.counsellor import Counsellor
 from cddgen.advice.queries import read_queries
 from cddgen.advice.settings import AdviceSettings
-from cddgen.advice.spellings import Spellings
+from cddgen.advice.spellings import SkillSpellings
 from cddgen.advice.terminal import as_lines
 from cddgen.advice.titles import TitleReader
 from cddgen.profiles.lexicon import Lexicon
@@ -35,12 +35,10 @@ def test_a_query_with_typos_gets_the_clean_querys_advice(model):
     assert "JavaScirpt=javascript" in advice.read_as[1].split(";")
 
 
-@pytest.mark.parametrize(
-    "text", ["mssql", "c++", "html5", "dx 250.2", "dx 25.01", "sap", "item 13"]
-)
+@pytest.mark.parametrize("text", ["mssql", "c++", "dx 250.2", "dx 25.01", "sap", "item 13"])
 def test_another_name_is_not_a_near_spelling(text):
-    names = ["mysql", "c#", "c", "html", "dx 250.1", "soap", "item 12"]
-    assert Spellings(names, **RULES).find(text) is None
+    names = ["mysql", "c#", "c", "dx 250.1", "soap", "item 12"]
+    assert SkillSpellings(names, **RULES).find(text) is None
 
 
 def test_free_text_titles(model, title_model):
@@ -90,3 +88,13 @@ def test_an_item_may_hold_a_semicolon():
     assert [float(share) for share, _ in lines] == pytest.approx([100, 50], abs=3)
     cell = cddgen.suggest(model, given=["d"]).suggested_items[0]
     assert next(csv.reader([cell], delimiter=";")) == ["a;b", "c"]
+
+
+def test_synonyms_levels_and_versions_are_read_as_the_models_items():
+    names = ["javascript", "java", "ms excel", "apache flink", "accounts payable", "typescript"]
+    typed = ["JS", "Java 17", "Advanced Excel", "Flink", "A/P", "TS"]
+    assert list(map(SkillSpellings(names, **RULES).find, typed)) == names
+    assert SkillSpellings(["accounts receivable", "augmented reality"], **RULES).find("AR") is None
+    model = coins([["kubernetes", "docker"]])
+    advice = cddgen.suggest(model, given=["I have run all of our services on K8s"])
+    assert advice.suggested_items[0] == "docker"

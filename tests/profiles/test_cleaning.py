@@ -26,7 +26,7 @@ def cleaned(cells, **options):
     ("cell", "expected"),
     [
         ("JQuery; j query | jquerry", "jquery"),
-        ("C, C++, C#, JavaScript, NoSQL, MSSQL, HTML5", "c;c++;c#;javascript;nosql;mssql;html5"),
+        ("C, C++, C#, JavaScript, NoSQL, MSSQL, HTML5", "c;c++;c#;javascript;nosql;mssql;html"),
         ("• Java (SQL)\n• Machine-Learning.", "java;sql;machine learning"),
         ("Java/SQL, tcp / ip", "java;sql;tcp/ip"),
         ("SEE BELOW", ""),
@@ -66,7 +66,12 @@ def test_made_up_profiles_come_back_as_they_were_made(title_model):
     assert sum(same) > 0.85 * 600
     assert sum(result.summary.values()) == 600
     assert result.summary["without skills: the field is empty"] == (RAW["Key skills"] == "").sum()
-    assert result.summary["rescued from prose"] > 80
+    is_elsewhere = RAW["Key skills"] == "SEE BELOW"
+    assert set(result.outcomes[is_elsewhere]) == {"rescued from prose"}
+    coded = title_model.normalize(RAW, "job title")
+    assert table.profession_confidence.tolist() == pytest.approx(
+        coded.confidence_1.tolist(), abs=1e-3
+    )
 
 
 def test_plain_variants_of_a_title_are_merged():
@@ -96,12 +101,18 @@ def test_edits_win_and_are_never_lost(cli, tmp_path):
     pd.DataFrame({"title": "Sr Coder", "skills": cells}).to_csv(source, index=False)
     command = ["profiles", "clean", source, "--title", "title", "--skills", "skills", "--out", out]
     assert "31 parsed as a list" in cli(*command)[2]
-    assert list(pd.read_csv(out)) == ["title", "skills_raw", "profession", "skills"]
+    assert list(pd.read_csv(out)) == [
+        "title",
+        "skills_raw",
+        "profession",
+        "skills",
+        "profession_confidence",
+    ]
     edited = mapping.read_text().replace("jquerry,jquery", "jquerry,jquerry")
     edited += "skill,jQuery,JQ\nskill,excel,\ntitle,sr coder,Coder\n"
     mapping.write_text(edited)
     cli(*command, "--mapping", mapping)
-    assert pd.read_csv(out).iloc[0, 2:].tolist() == ["Coder", "jquerry;JQ;cmd"]
+    assert pd.read_csv(out).iloc[0, 2:4].tolist() == ["Coder", "jquerry;JQ;cmd"]
     assert mapping.read_text() == edited
     cli(*command)
     assert (tmp_path / "b.mapping.1.csv").read_text() == edited
@@ -162,3 +173,76 @@ def test_settings_and_word_lists_change_the_rules(tmp_path):
     assert cleaned(cell, word_lists=tmp_path).table.skills[0] == "jquery"
     with pytest.raises(UserError, match="Unknown config field 'typo_ratio'"):
         cleaned(cell, preset="paper", settings={"typo_ratio": 5})
+
+
+def test_a_mapping_passed_back_unchanged_changes_nothing():
+    cells = ["Advanced Excel, JS", "JavaScript, Java 8", "I have long used ECMAScript, and Java 8"]
+    first = cleaned(cells)
+    again = cleaned(cells, mapping=first.mapping)
+    assert first.table.skills[:3].tolist() == ["excel;js", "js;java", "js;java"]
+    assert again.table.equals(first.table)
+
+
+def test_rows_with_too_few_skills_can_be_left_out():
+    result = cleaned(["", "SEE BELOW", "Java"], min_skills=2)
+    assert result.table.index[0] == 3
+    assert result.outcomes[:3].tolist() == [
+        "dropped without skills: the field is empty",
+        "dropped without skills: only filler or dropped entries",
+        "dropped with fewer than 2 skills",
+    ]
+
+
+@pytest.mark.parametrize("run", [" ", ".", "-.", "-", "1"])
+def test_a_long_run_of_one_thing_is_read_through(run):
+    """If any rule went back over the run, this would take minutes."""
+    filler = run * (200_000 // len(run))
+    table = pd.DataFrame({"t": [f"Cook{filler}x"], "s": f"SQL, x{filler}x, 1{filler}1, Java"})
+    about = f"I use SQL{filler}, and also Kubernetes."
+    result = cddgen.profiles.clean(
+        table.assign(about=about),
+        title="t",
+        skills="s",
+        text="about",
+        dictionary=["Kubernetes", "Go"],
+    )
+    assert "kubernetes" in result.table.skills[0].split(";")
+
+
+def profile_of(resume, **paths):
+    row = cddgen.profiles.clean([resume], **{"title": "t", "skills": "s"} | paths).table.iloc[0]
+    return row.profession, row.skills
+
+
+@pytest.mark.parametrize(
+    ("skills", "expected"),
+    [
+        ([{"name": "Languages", "keywords": ["Python (advanced)", "C/C++"]}], "python;c;c++"),
+        (
+            [{"keywords": [{"skill": "HTML", "level": "4/5"}, {"skill": "CSS", "id": 7}]}],
+            "html;css",
+        ),
+        ({"Triage": "Expert", "CPR": 4, "Suturing": False}, "triage;cpr"),
+        ({"Clinical": ["Triage"], "Other": "CPR"}, "triage;cpr"),
+        ('[{"name": "Welding", "level": "Ninja"}]', "welding"),
+        ("['Welding', 'Rigging']", "welding;rigging"),
+    ],
+)
+def test_skills_in_objects(skills, expected):
+    assert profile_of({"t": "", "s": skills})[1] == expected
+
+
+@pytest.mark.parametrize(
+    ("dates", "expected"),
+    [
+        ([{"startDate": "2015-01", "endDate": "2017-01"}, {"startDate": "2020-01"}], "Cook"),
+        ([{"start": "May 2019", "end": "Present"}, {"start": "2020", "end": "2021"}], "Porter"),
+        ([{"end_date": "02/2020"}, {"end_date": "2020-11-30"}], "Cook"),
+        ([{}, {"startDate": "2020"}], "Porter"),
+    ],
+)
+def test_the_latest_job_gives_the_title(dates, expected):
+    work = [own | {"position": job} for own, job in zip(dates, ["Porter", "Cook"], strict=True)]
+    resume = {"t": "N/A", "work": work, "s": ""}
+    assert profile_of(resume, title=["t", "work.position"])[0] == expected
+    assert profile_of(resume, title="work.0.position")[0] == "Porter"

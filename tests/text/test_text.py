@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from cddgen import UserError
 from cddgen.text.plurals import singular
+from cddgen.text.tokens import plain
 from cddgen.text.typos import TypoIndex, single_edit
 from cddgen.text.word_lists import WordLists, read_word_lists
 
@@ -77,3 +78,7 @@ def test_a_folder_that_would_be_ignored_is_refused(tmp_path):
     (tmp_path / "skill_role.txt").write_text("koch")
     with pytest.raises(UserError, match=r"'skill_role'\. Choose from: 'skill_roles'"):
         read_word_lists(["skill_roles"], tmp_path)
+
+
+def test_a_run_of_accents_is_cut_short():
+    assert plain("Q" + "\u0301" * 1000 + "É") == "q" + "\u0301" * 30 + "é"
