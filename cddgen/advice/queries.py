@@ -2,11 +2,16 @@
 
 import dataclasses
 from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 
 import pandas as pd
 
 from cddgen.advice.table import joined
-from cddgen.files.cells import tidy
+from cddgen.errors import UserError
+from cddgen.files.cells import tidy, values_of
+from cddgen.files.excel import EXCEL_TYPES
+from cddgen.files.passthrough import is_path
+from cddgen.files.text import file_type
 from cddgen.records.reader import Data, read_like
 from cddgen.sets.model import Model
 
@@ -31,18 +36,24 @@ def distinct(texts: Iterable[str]) -> list[str]:
 
 
 def read_queries(
-    model: Model, source: Data | None, given: Sequence[str], encoding: str | None = None
+    model: Model,
+    source: Data | None,
+    given: Sequence[str],
+    encoding: str | None = None,
+    sheet: str | None = None,
 ) -> Queries:
     """Every query holds the `given` items. Without a `source`, they are the only query."""
     given, schema = [given] if isinstance(given, str) else list(given), model.schema
+    if sheet is not None and not (is_path(source) and file_type(Path(str(source))) in EXCEL_TYPES):
+        raise UserError("--sheet is for workbooks, and the queries are not in one.")
     if source is None:
         table = pd.DataFrame({schema.layout.items or "items": [joined(map(tidy, given))]})
         return Queries(texts=[distinct(given)], labels={}, table=table)
 
-    records = read_like(source, schema.layout, encoding)
+    records = read_like(source, schema.layout, encoding, sheet)
     texts = [distinct([*own, *given]) for own in records.sets.named(records.names)]
     labels = {
-        schema.labels[schema.find_label(name)].name: list(map(tidy, records.table[name]))
+        schema.labels[schema.find_label(name)].name: list(map(tidy, values_of(records.table[name])))
         for name in records.layout.labels
     }
     return Queries(texts=texts, labels=labels, table=records.table)

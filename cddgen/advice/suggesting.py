@@ -28,6 +28,7 @@ def suggest(
     word_lists: StrPath | None = None,
     settings: Mapping[str, object] | None = None,
     encoding: str | None = None,
+    sheet: str | None = None,
     progress: bool = False,
 ) -> pd.DataFrame:
     """Returns each query's columns, then the advice for it.
@@ -46,9 +47,10 @@ def suggest(
         word_lists: A folder of word lists that replace the shipped ones, or add to them.
         settings: Changes to how names are read, by the setting's name.
         encoding: That of a text file, if not UTF-8, UTF-16 or Windows-1252.
+        sheet: The sheet that holds the queries, if several of a workbook hold data.
         progress: Show progress on standard error.
     """
-    people = read_queries(model, queries, given, encoding)
+    people = read_queries(model, queries, given, encoding, sheet)
     counsellor = Counsellor(
         model,
         method=method,

@@ -37,13 +37,14 @@ def show_one_person(
     given: list[str],
     labels: dict[str, str],
     top: int,
+    sheet: str | None,
     **options: Any,
 ) -> None:
     from cddgen.advice.counsellor import Counsellor
     from cddgen.advice.queries import read_queries
     from cddgen.advice.terminal import as_lines
 
-    person = read_queries(model, queries, given)
+    person = read_queries(model, queries, given, sheet=sheet)
     (answer,) = Counsellor(model, **options).answers(person, labels, top)
     print(*as_lines(answer), sep="\n")
 

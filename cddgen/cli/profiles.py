@@ -22,6 +22,7 @@ def add_skill_reading(parser: argparse.ArgumentParser) -> None:
     shared.repeatable(
         parser, "--set", "a setting", metavar="KEY=VALUE", dest="settings", type=shared.assignment
     )
+    add("--sheet", metavar="NAME", help="a workbook's sheet, if several hold data")
     shared.add_encoding(parser)
 
 
@@ -30,7 +31,9 @@ def add_commands(parent: shared.Commands) -> None:
     summary = "Add a clean profession and set of skills to each profile."
     parser = shared.command(commands, clean, summary, shared.AN_INPUT)
     add = parser.add_argument
-    add("profiles", metavar="PROFILES", help="a table, nested JSON, or a folder of JSON files")
+    add(
+        "profiles", metavar="PROFILES", help="a table, JSON, a folder of JSON files, or - for stdin"
+    )
     title = "a column, or a path such as basics.label; the first that has a value counts"
     shared.repeatable(parser, "--title", title, metavar="COL", required=True)
     skills = "a column or a path, of lists or prose"

@@ -66,12 +66,14 @@ def clean(
     out: StrPath | None = None,
     overwrite: bool = False,
     encoding: str | None = None,
+    sheet: str | None = None,
     progress: bool = False,
 ) -> Cleaned:
     """Gives every profile a profession and a set of skills.
 
     Args:
-        profiles: A table, JSON, a folder of JSON files, a DataFrame or a list of dicts.
+        profiles: A table, JSON, a folder of JSON files, a DataFrame or a list of dicts. "-"
+            is standard input.
         title: The title's column, or its path such as "basics.label" or "work.0.position".
             Of several, the first that has a value counts.
         skills: The columns or paths of the skills, as lists or as prose.
@@ -87,6 +89,7 @@ def clean(
         out: A file for the table. The mapping goes beside it, as NAME.mapping.csv.
         overwrite: Replace an input that `out` names.
         encoding: That of the text files, if not UTF-8, UTF-16 or Windows-1252.
+        sheet: The workbook's sheet to read, if several hold data.
         progress: Show progress on standard error.
     """
     if preset not in PRESETS:
@@ -105,7 +108,7 @@ def clean(
     lexicon = Lexicon(word_lists, own_settings.shortest_plural)
     edits = read_mapping(mapping, encoding)
 
-    table = sources.read_profiles(profiles, [*title, *skills, *text], encoding)
+    table = sources.read_profiles(profiles, [*title, *skills, *text], encoding, sheet)
     raw_titles = fields.first_titles(table, title, lexicon)
     cells = fields.skill_cells(table, skills, lexicon)
     if is_paper:
@@ -137,7 +140,9 @@ def clean(
         }
     )
     cleaned = Cleaned(
-        table=with_columns(sources.flattened(table), added)[[row.is_kept for row in rows]],
+        table=with_columns(sources.with_member_columns(table), added)[
+            [row.is_kept for row in rows]
+        ],
         mapping=pd.DataFrame(merges + professions.merges, columns=COLUMNS),
         outcomes=pd.Series([row.outcome for row in rows], table.index, str),
     )
@@ -148,7 +153,7 @@ def clean(
     if (cleaned.table["skills"] == "").any():
         log.info("A generator would learn the empty rows too. --min-skills 1 leaves them out.")
     if out is not None:
-        write_tables([sources.as_cells(cleaned.table)], Path(out))
+        write_tables([cleaned.table], Path(out))
         if not is_paper and Path(out).is_file():
             write_merges(cleaned.mapping, mapping_beside(Path(out)), mapping, edits)
     return cleaned

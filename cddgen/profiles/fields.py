@@ -1,5 +1,7 @@
 """Picks the texts out of profiles, flat or nested, by a column's name or a path into it."""
 
+import ast
+import contextlib
 import json
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -8,10 +10,10 @@ import numpy as np
 import pandas as pd
 
 from cddgen.errors import UserError
-from cddgen.files.cells import as_text, find_name, folded, tidy
+from cddgen.files.cells import LIST_TYPES, as_text, find_name, folded, tidy, values_of
 from cddgen.profiles.lexicon import Lexicon
 from cddgen.profiles.recency import latest_first
-from cddgen.records import lists
+from cddgen.records.brackets import bracketed
 
 DEEPEST = 50
 LISTS = (list, tuple, np.ndarray)
@@ -46,7 +48,7 @@ def values_at(table: pd.DataFrame, path: str) -> list[list[object]]:
     readings = [(path, []), *((".".join(steps[:n]), steps[n:]) for n in range(len(steps), 0, -1))]
     known = set(map(folded, names))
     column, rest = next((pair for pair in readings if folded(pair[0]) in known), readings[0])
-    cells = table.iloc[:, find_name("field", column, names)].tolist()
+    cells = values_of(table.iloc[:, find_name("field", column, names)])
     found = [list(followed(unpacked(cell), rest)) for cell in cells]
     if rest and not any(found):
         raise UserError(
@@ -59,10 +61,17 @@ def unpacked(value: object) -> object:
     """Text that spells a list or an object, as a CSV file holds them, becomes that."""
     if not (isinstance(value, str) and value.lstrip().startswith(("[", "{"))):
         return value
-    try:
-        return json.loads(value)
-    except (ValueError, RecursionError):
-        return lists.parsed(value.strip(), lists.PYTHON) or value
+    for parse in (json.loads, python_objects, bracketed):
+        # What none of them reads is still text, which can be split or searched.
+        with contextlib.suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+            if isinstance(parsed := parse(value.strip()), dict | list):
+                return parsed
+    return value
+
+
+def python_objects(text: str) -> object:
+    """Lists alone are left to `bracketed`: Python would join NumPy's ['a' 'b'] into one name."""
+    return ast.literal_eval(text) if "': " in text else None
 
 
 def texts_in(value: object, members: Members, depth: int = 0) -> Iterator[str]:
@@ -70,7 +79,7 @@ def texts_in(value: object, members: Members, depth: int = 0) -> Iterator[str]:
     if depth > DEEPEST:
         raise UserError(f"A profile is nested more than {DEEPEST} deep.")
     value = unpacked(value)
-    if isinstance(value, (dict, *LISTS)):
+    if isinstance(value, (dict, *LIST_TYPES)):
         for member in members(value) if isinstance(value, dict) else value:
             yield from texts_in(member, members, depth + 1)
     elif text := as_text(value).strip():

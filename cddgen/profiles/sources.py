@@ -1,31 +1,35 @@
 """Reads profiles as a table whose cells keep their values, however they are nested."""
 
-import json
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TypeAlias
 
-import numpy as np
 import pandas as pd
 
 from cddgen.errors import UserError
-from cddgen.files.cells import as_text
-from cddgen.files.formats import JSON_TYPES, json_values
+from cddgen.files.cells import column_of, values_of
+from cddgen.files.json_files import json_values
 from cddgen.files.passthrough import Table, table_parts
 from cddgen.files.text import file_type, read_text
 from cddgen.profiles.fields import DEEPEST, LISTS, STEP, followed
 
+# An object with more members than this is data, such as a rating for each skill, and no record.
+MOST_MEMBER_COLUMNS = 200
 Profiles: TypeAlias = Table | Sequence[dict]
 
 
-def read_profiles(source: Profiles, wanted: Sequence[str], encoding: str | None) -> pd.DataFrame:
+def read_profiles(
+    source: Profiles, wanted: Sequence[str], encoding: str | None, sheet: str | None
+) -> pd.DataFrame:
     """`wanted` starts with a title's path."""
     if isinstance(source, str | os.PathLike):
         source = lone_profiles(Path(source), wanted[0], encoding) or source
     if isinstance(source, str | os.PathLike | pd.DataFrame):
-        parts = table_parts(source, wanted, encoding)
+        parts = table_parts(source, wanted, encoding, sheet)
         table = pd.concat(parts, ignore_index=not isinstance(source, pd.DataFrame))
+    elif sheet is not None:
+        raise UserError("--sheet is for workbooks, and these profiles are not in one.")
     else:
         table = table_of(source)
     if table.empty:
@@ -40,52 +44,44 @@ def lone_profiles(path: Path, title: str, encoding: str | None) -> list | None:
         if not files:
             raise UserError(f"{path} holds no .json files.")
         return [value for file in files for value in json_values(file, read_text(file, encoding))]
-    if file_type(path) not in JSON_TYPES:
+    if file_type(path) != ".json" or not path.is_file():
         return None
-    values, steps = json_values(path, read_text(path, encoding)), STEP.findall(title)
-    if len(values) > 1 or not isinstance(values[0], dict):
-        return None
-    titles = list(followed(values[0], steps))
+    text, steps = read_text(path, encoding), STEP.findall(title)
+    values = json_values(path, text) if text.lstrip().startswith("{") else []
+    titles = list(followed(values[0], steps)) if len(values) == 1 else []
     is_column = len(steps) == 1 and any(isinstance(own, (dict, *LISTS)) for own in titles)
     return values if titles and not is_column else None
 
 
-def table_of(profiles: Sequence[object]) -> pd.DataFrame:
-    rows = []
+def table_of(profiles: Sequence) -> pd.DataFrame:
     for profile in profiles:
         if not isinstance(profile, dict):
             raise UserError(f"A profile must be an object, not {profile!r:.60}.")
-        rows.append(profile)
-    names = dict.fromkeys(name for row in rows for name in row)
-    return pd.DataFrame(
-        {name: pd.Series([row.get(name) for row in rows], dtype=object) for name in names}
-    )
+    names = dict.fromkeys(name for profile in profiles for name in profile)
+    return pd.DataFrame({name: column_of([own.get(name) for own in profiles]) for name in names})
 
 
-def flattened(table: pd.DataFrame, depth: int = 0) -> pd.DataFrame:
-    """A column of objects becomes a column for each member, such as `basics.location.region`."""
+def members(name: str, value: dict, depth: int = 0) -> Iterator[tuple[str, object]]:
+    for key, inner in value.items():
+        if isinstance(inner, dict) and depth < DEEPEST:
+            yield from members(f"{name}.{key}", inner, depth + 1)
+        else:
+            yield f"{name}.{key}", inner
+
+
+def with_member_columns(table: pd.DataFrame) -> pd.DataFrame:
+    """After a column of objects comes a column for each member, such as `basics.location.region`.
+
+    Any of them can then be a label of a generator.
+    """
     columns = []
     for name, column in table.items():
-        cells = column.tolist() if column.dtype == object and depth < DEEPEST else []
-        objects = [cell for cell in cells if isinstance(cell, dict)]
-        if any(objects) and len(objects) == column.count():
-            inner = table_of([cell if isinstance(cell, dict) else {} for cell in cells])
-            inner = inner.add_prefix(f"{name}.").set_axis(table.index)
-            columns.append(flattened(inner, depth + 1))
-        else:
-            columns.append(column.to_frame())
+        columns.append(column.to_frame())
+        cells = values_of(column) if column.dtype.kind == "O" and column.dtype != "str" else []
+        if not all(isinstance(cell, dict | None) for cell in cells):
+            continue
+        rows = [dict(members(str(name), cell or {})) for cell in cells]
+        if 0 < len({key for row in rows for key in row}) <= MOST_MEMBER_COLUMNS:
+            inner = table_of(rows).set_axis(table.index)
+            columns.append(inner.drop(columns=table.columns, errors="ignore"))
     return pd.concat(columns, axis=1)
-
-
-def as_cells(table: pd.DataFrame) -> pd.DataFrame:
-    """Nested values as JSON text, which every file type can hold."""
-
-    def text(cell: object) -> object:
-        if not isinstance(cell, (dict, *LISTS)):
-            return cell if isinstance(cell, str) else as_text(cell)
-        return json.dumps(
-            cell, ensure_ascii=False, default=lambda value: np.asarray(value).tolist()
-        )
-
-    parts = (c.map(text).astype(str) if c.dtype == object else c for _, c in table.items())
-    return pd.concat(parts, axis=1)

@@ -9,6 +9,7 @@ from jaxtyping import Float
 
 from cddgen.errors import UserError, unknown
 from cddgen.progress import progress_bar
+from cddgen.records.labels import MISSING, Label
 from cddgen.records.schema import Rows, Schema
 from cddgen.sets.methods.method import Adviser
 from cddgen.sets.methods.registry import method_of
@@ -62,12 +63,22 @@ def suggestions(
         size = min(BATCH_SIZE, count - first)
         items = ranked(probabilities.items[:size], schema.items, top)
         values = {
-            label.name: ranked(shares[:size], label.values, LABEL_CANDIDATES)
+            label.name: likeliest_values(label, shares[:size])
             for label, shares in zip(schema.labels, probabilities.labels, strict=True)
         }
         for row in range(size):
             labels = {name: candidates[row] for name, candidates in values.items()}
             yield Suggestion(items=items[row], labels=labels)
+
+
+def likeliest_values(
+    label: Label, probabilities: Float[np.ndarray, "rows values"]
+) -> list[list[Candidate]]:
+    """Where the empty value stands for all the withheld ones, it is offered only alone."""
+    rows = ranked(probabilities, label.values, LABEL_CANDIDATES + 1)
+    if label.pooled:
+        rows = [[own for own in row if own.name != MISSING] or row for row in rows]
+    return [row[:LABEL_CANDIDATES] for row in rows]
 
 
 def ranked(

@@ -21,7 +21,8 @@ from cddgen.profiles.mapping import read_mapping
 from cddgen.profiles.names import key_of, skill_name
 from cddgen.profiles.rows import RowReader
 from cddgen.profiles.settings import CleaningSettings
-from cddgen.records.reader import Reading, read_sets
+from cddgen.records.options import ReadOptions
+from cddgen.records.reader import read_sets
 from experiments.benchmarks.measure import CDDGEN, measure
 
 FILES = {
@@ -127,7 +128,7 @@ def advice_recall(table: pd.DataFrame, columns: dict[str, str]) -> dict[str, flo
 
 def speeds(raw: Path, folder: Path) -> dict[int, int]:
     """Profiles a minute for the whole command, on the ragged file's rows as lists."""
-    baskets = read_sets(raw / "skill2vec_ragged.csv.gz", Reading(header=False, id="1"))
+    baskets = read_sets(raw / "skill2vec_ragged.csv.gz", ReadOptions(header=False, id="1"))
     rows = baskets.sets.named(baskets.names)
     table = pd.DataFrame(
         {"title": ["".join(row[:1]) for row in rows], "skills": map(", ".join, rows)}

@@ -61,3 +61,12 @@ def test_queries_in_a_long_table_get_one_row_each():
     advice = cddgen.suggest(coins(table, items="what", id="who"), table[1:], top=5)
     assert advice[["who", "what"]].to_numpy().tolist() == [[1, "b"], [2, "a;b"], [3, "c"]]
     assert advice.suggested_items[:2].tolist() == ["a;c", "c"]
+
+
+def test_the_value_that_stands_for_withheld_ones_is_not_suggested():
+    jobs = [f"job {n}" for n in range(60)] + ["cook"] * 20
+    table = pd.DataFrame({"items": "a;b", "job": jobs})
+    model = coins(table, items="items", labels="job", settings={"min_count": 5})
+    advice = cddgen.suggest(model, given=["a"]).iloc[0]
+    assert advice.suggested_job == "cook"
+    assert advice.suggested_job_probability == pytest.approx(0.25, abs=0.02)

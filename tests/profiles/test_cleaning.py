@@ -225,7 +225,9 @@ def profile_of(resume, **paths):
         ({"Triage": "Expert", "CPR": 4, "Suturing": False}, "triage;cpr"),
         ({"Clinical": ["Triage"], "Other": "CPR"}, "triage;cpr"),
         ('[{"name": "Welding", "level": "Ninja"}]', "welding"),
-        ("['Welding', 'Rigging']", "welding;rigging"),
+        ("['Welding' 'Rigging']", "welding;rigging"),
+        ("[{'name': 'Welding', 'level': 'Ninja'}]", "welding"),
+        ("[[Welding], Rigging, ...]", "welding;rigging"),
     ],
 )
 def test_skills_in_objects(skills, expected):
