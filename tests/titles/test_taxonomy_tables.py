@@ -18,7 +18,7 @@ ESCO_GROUPS = """conceptType,conceptUri,code,preferredLabel,altLabels,descriptio
 ISCOGroup,http://example.com/isco/C011,11,Officers,,
 ISCOGroup,http://example.com/isco/C0110,110,Officers,,
 ISCOGroup,http://example.com/isco/C7,7,Craft workers,,Craft workers make things.
-ISCOGroup,http://example.com/isco/C7512,7512,Bakers,,"Bakers bake.
+ISCOGroup,http://example.com/isco/C7512,7512,Bakers,,"Bakers not classified elsewhere.
 Examples of the occupations classified here:
 -  Pastry-cook
 Some related occupations classified elsewhere:
@@ -59,11 +59,19 @@ def test_isco_groups_are_known_by_their_narrowest_codes(esco):
         ("0110", "main", "Officers"),
         ("7512", "main", "Bakers"),
         ("7512", "common", "Pastry-cook"),
-        ("7512", "description", "Bakers bake."),
+        ("7512", "description", "Bakers not classified elsewhere."),
     ]
     assert groups_at(occupations, "major") == ["0", "7"]
     ilo = {"Level": [1, 4, 4], "ISCO 08 Code": ["7", "7512", "7126"], "Title EN": [*"abc"]}
     assert groups_at(read_taxonomy(pd.DataFrame(ilo)).occupations, "minor") == ["751", "712"]
+
+
+def test_a_structure_of_soc_gives_its_detailed_codes():
+    codes = ["15-0000", "15-1200", "15-1250", "15-1252", "15-1253", "29-1140"]
+    table = pd.DataFrame({"SOC Group": "x", "SOC Code": codes, "SOC Title": [*"abcdef"]})
+    occupations = read_taxonomy(table).occupations
+    assert occupations.codes == ["15-1252", "15-1253", "29-1140"]
+    assert groups_at(occupations, "major") == ["15-0000", "15-0000", "29-0000"]
 
 
 def numbered_table(header):

@@ -1,6 +1,6 @@
 """The broader groups of an occupation, by SOC's or ISCO's numbering."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from cddgen.errors import UserError, unknown
 from cddgen.titles.taxonomy.taxonomy import Occupations
@@ -36,6 +36,15 @@ LEVELS: dict[str, dict[str, Callable[[str], str]]] = {
     },
     "own": {"group": lambda group: group},
 }
+
+
+def broader_codes(groups: Mapping[str, str], scheme: str) -> set[str]:
+    """The codes that are another code's group at some level. `groups` has each one's narrowest."""
+    levels = LEVELS[scheme].values()
+    above = {
+        level(group) for code, group in groups.items() for level in levels if level(group) != code
+    }
+    return above & groups.keys()
 
 
 def groups_at(occupations: Occupations, level: str) -> list[str]:

@@ -13,6 +13,7 @@ from cddgen.files.passthrough import texts, whole_table
 from cddgen.titles.tables import columns_like
 from cddgen.titles.taxonomy.onet_download import locate
 from cddgen.titles.taxonomy.release import Release, is_release, table_name
+from cddgen.titles.taxonomy.soc import detailed_group
 from cddgen.titles.taxonomy.taxonomy import Entry, Taxonomy, assemble, description_entries
 
 CODE = "O*NET-SOC Code"
@@ -89,10 +90,6 @@ def read_onet(release: Release, occupations_file: PurePosixPath) -> Taxonomy:
     if (tasks := optional_table(TASKS)) is not None:
         entries += [Entry(code, "task", task) for code, task in coded_cells(tasks, TASK)]
     return assemble(entries, groups, "soc", CREDIT)
-
-
-def detailed_group(code: str) -> str:
-    return code.strip().partition(".")[0]
 
 
 def software_skills(source: StrPath, encoding: str | None = None) -> list[str] | None:

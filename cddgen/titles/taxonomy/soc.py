@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+CODE = re.compile(r"\d\d-\d{4}(?:\.\d\d)?")  # As it is published.
 # A suffix of one digit has lost its zero in a spreadsheet. A lone ".0" only marks a float.
 WRITTEN = re.compile(
     r"(?P<major>\d\d)[-\u2010-\u2015\u2212 _.]?(?P<rest>\d{4})"
@@ -19,6 +20,11 @@ class SocCode(NamedTuple):
     @property
     def onet(self) -> str:
         return f"{self.detailed}.{self.suffix or '00'}"
+
+
+def detailed_group(code: str) -> str:
+    """A published code without O*NET's suffix."""
+    return code.strip().partition(".")[0]
 
 
 def soc_code(text: str) -> SocCode | None:

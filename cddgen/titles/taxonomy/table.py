@@ -12,7 +12,8 @@ from cddgen.errors import UserError
 from cddgen.files.cells import find_name, folded, tidy
 from cddgen.files.passthrough import texts
 from cddgen.titles.tables import columns_like
-from cddgen.titles.taxonomy import isco, onet
+from cddgen.titles.taxonomy import isco, onet, soc
+from cddgen.titles.taxonomy.groups import broader_codes
 from cddgen.titles.taxonomy.taxonomy import Entry, Taxonomy, assemble, description_entries
 
 ESCO_CREDIT = "This uses the ESCO classification of the European Commission."
@@ -109,32 +110,48 @@ def name_entries(table: pd.DataFrame, codes: Sequence[str], title_column: str) -
     return entries
 
 
+def scheme_of_codes(table: pd.DataFrame, code_column: str, codes: Sequence[str]) -> str:
+    """Codes are ISCO's or SOC's if the table says so, and they all have that form."""
+    name, given = folded(code_column), [code for code in codes if code]
+    if ("isco" in name or is_isco_groups_file(table)) and all(map(isco.CODE.fullmatch, given)):
+        return "isco"
+    return "soc" if "soc" in name and all(map(soc.CODE.fullmatch, given)) else "own"
+
+
+def named_groups(
+    table: pd.DataFrame, column: str, codes: Sequence[str]
+) -> tuple[str, dict[str, str]]:
+    """The scheme of a column of groups, and each code's group."""
+    pairs = zip(codes, map(tidy, texts(table, column)), strict=True)
+    groups = {code: group for code, group in pairs if group}
+    if folded(column) != folded(ESCO_GROUP):
+        return "own", groups
+    # A spreadsheet drops the leading zero of the armed forces' groups.
+    return "isco", {code: group.zfill(4) for code, group in groups.items()}
+
+
 def from_table(table: pd.DataFrame, given: Columns) -> Taxonomy:
     code_column, title_column, descriptions_column, group_column = choose_columns(table, given)
     codes = [tidy(code) for code in texts(table, code_column)]
     addresses = [tidy(address) for address in optional_texts(table, ESCO_ADDRESS)]
-    credit = ESCO_CREDIT if any(addresses) else ""
-    says_isco = is_isco_groups_file(table) or "isco" in folded(code_column)
-    is_isco = says_isco and all(isco.CODE.fullmatch(code) for code in codes if code)
-    if is_isco:
+    scheme = scheme_of_codes(table, code_column, codes)
+    if scheme == "isco":
         codes = list(map(isco.with_leading_zero, codes, addresses))
 
     entries = name_entries(table, codes, title_column)
+    entries_of = isco.group_entries if scheme == "isco" else description_entries
     for code, text in zip(codes, optional_texts(table, descriptions_column), strict=True):
-        entries += isco.group_entries(code, text) if is_isco else description_entries(code, text)
-    if is_isco:
-        kept = isco.narrowest(codes)
-        entries = [entry for entry in entries if entry.code in kept]
+        entries += entries_of(code, text)
 
-    grouped = zip(codes, map(tidy, optional_texts(table, group_column)), strict=True)
-    groups = {code: group for code, group in grouped if group}
-    if folded(group_column) == folded(ESCO_GROUP):
-        # A spreadsheet drops the leading zero of the armed forces' groups.
-        units = {code: group.zfill(4) for code, group in groups.items()}
-        return assemble(entries, units, "isco", credit)
-    if is_isco and not group_column:
-        return assemble(entries, {code: code for code in codes}, "isco", credit)
-    if folded(code_column) == folded(onet.CODE) and not group_column:
-        detailed = {code: onet.detailed_group(code) for code in codes}
-        return assemble(entries, detailed, "soc", onet.CREDIT)
-    return assemble(entries, groups, "own", credit)
+    groups = {}
+    if scheme != "own":
+        # A published structure lists every level, but a baker is 7512, and not 751 or 7 as well.
+        groups = {code: soc.detailed_group(code) if scheme == "soc" else code for code in codes}
+        if broader := broader_codes(groups, scheme):
+            log.info(f"Codes of broader groups ({len(broader):,}) are left to `normalize --level`.")
+            entries = [entry for entry in entries if entry.code not in broader]
+    if group_column:
+        scheme, groups = named_groups(table, group_column, codes)
+
+    credit = onet.CREDIT if "o*net" in folded(code_column) else ""
+    return assemble(entries, groups, scheme, ESCO_CREDIT if any(addresses) else credit)
