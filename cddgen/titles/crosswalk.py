@@ -3,7 +3,7 @@
 import collections
 import logging
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
 
 import pandas as pd
 
@@ -82,6 +82,17 @@ def read_crosswalk(table: pd.DataFrame, source: str, target: str) -> Crosswalk:
     )
 
 
+def require_direction(codes: Set[str], table: pd.DataFrame, source: str, target: str) -> None:
+    """Refuses a guess at the old codes' column, if only the other one holds any of the `codes`."""
+    forwards = read_crosswalk(table, source, target)
+    backwards = read_crosswalk(table, target, source)
+    if not any(map(forwards.new_codes, codes)) and any(map(backwards.new_codes, codes)):
+        raise UserError(
+            f"These codes are in the crosswalk's column {target!r}, and not in {source!r}. "
+            f"Say which way to convert, with --from {target!r} or --from {source!r}."
+        )
+
+
 def report(rows: int, empty: int, unmatched: int, examples: Sequence[str], source: str) -> None:
     """A warning reaches a Python caller too, who sees no lesser message unless asked."""
     message = f"{unmatched:,} of {rows:,} rows found nothing in the crosswalk's column {source!r}"
@@ -113,6 +124,8 @@ def converted_parts(
     rows, empty, unmatched, examples = 0, 0, 0, list[str]()
     for part in table_parts(data, [column], encoding, sheet):
         codes = [tidy(cell) for cell in texts(part, column)]
+        if not rows and not named:
+            require_direction(set(codes), table, source, target)
         found = {code: lookup.new_codes(code) for code in set(codes)}
         added = {
             "converted_codes": pd.Series([";".join(found[code]) for code in codes], dtype=str),

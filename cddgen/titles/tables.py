@@ -10,6 +10,8 @@ from cddgen.files.cells import folded
 from cddgen.files.excel import SeveralSheets
 from cddgen.files.passthrough import Table, whole_table
 
+BETWEEN_WORDS = re.compile(r"[\s_.-]")
+
 
 def side_table(
     source: Table,
@@ -27,11 +29,16 @@ def side_table(
         raise UserError(f"{error.problem} {sheet_advice}") from None
 
 
+def same_name(first: str, second: str) -> bool:
+    """Letter case and what stands between words do not count."""
+    return BETWEEN_WORDS.sub("", folded(first)) == BETWEEN_WORDS.sub("", folded(second))
+
+
 def columns_like(
     names: Sequence[str], *, exactly: Sequence[str] = (), containing: str | None = None
 ) -> list[str]:
     """The column with the first of the `exactly` names, or else all that match a pattern."""
     for wanted in exactly:
-        if found := [name for name in names if folded(name) == folded(wanted)]:
+        if found := [name for name in names if same_name(name, wanted)]:
             return found
     return [name for name in names if containing and re.search(containing, folded(name))]

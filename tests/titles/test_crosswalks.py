@@ -48,6 +48,12 @@ def test_the_columns_of_a_crosswalk():
         converted(crosswalk.assign(code="9"))
 
 
+def test_a_crosswalk_that_seems_to_run_the_other_way_is_refused():
+    crosswalk = pd.DataFrame(SOC_TO_ISCO, columns=["soc", "isco"])
+    with pytest.raises(cddgen.UserError, match="--from 'isco' or --from 'soc'"):
+        cddgen.titles.convert(pd.DataFrame({"code": ["2221", "9999"]}), "code", crosswalk)
+
+
 def test_a_crosswalk_with_headings_and_footnotes(tmp_path):
     rows = [
         "Bureau of Made-Up Statistics,,,,",

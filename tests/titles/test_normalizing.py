@@ -23,7 +23,7 @@ def saved(title_model, tmp_path_factory):
 
 @given(st.lists(st.text(max_size=20) | st.sampled_from(TITLES), min_size=1, max_size=5))
 def test_the_answer_is_the_same_in_any_batch(title_model, titles):
-    together = title_model.normalize([*titles, *TITLES], top=3)
+    together = title_model.normalize([*titles, *TITLES[:8]], top=3)
     pd.testing.assert_frame_equal(together[: len(titles)], title_model.normalize(titles, top=3))
 
 

@@ -62,8 +62,16 @@ def test_isco_groups_are_known_by_their_narrowest_codes(esco):
         ("7512", "description", "Bakers not classified elsewhere."),
     ]
     assert groups_at(occupations, "major") == ["0", "7"]
-    ilo = {"Level": [1, 4, 4], "ISCO 08 Code": ["7", "7512", "7126"], "Title EN": [*"abc"]}
+    ilo = {"Level": [1, 4, 4], "ISCO 08 Code": ["7.0", "7512.0", "7126.0"], "Title EN": [*"abc"]}
     assert groups_at(read_taxonomy(pd.DataFrame(ilo)).occupations, "minor") == ["751", "712"]
+
+
+def test_esco_after_pandas_and_a_spreadsheet(caplog):
+    header = ["Concept Uri", "Isco Group", "Preferred Label", "alt_labels"]
+    rows = [["u:1", "110.0", "general", "admiral"], ["u:2", "n/a", "coder", ""]]
+    occupations, entries = read_taxonomy(pd.DataFrame(rows, columns=header))
+    assert (occupations.groups, entries[-1]) == (["0110", ""], ("u:1", "other", "admiral"))
+    assert "not ISCO's: 1, such as 'n/a'" in caplog.text
 
 
 def test_a_structure_of_soc_gives_its_detailed_codes():

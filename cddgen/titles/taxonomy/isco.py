@@ -4,8 +4,8 @@ import re
 
 from cddgen.titles.taxonomy.taxonomy import Entry, description_entries
 
-CODE = re.compile(r"\d{1,4}")
-ADDRESS_END = re.compile(r"/C(\d{1,4})$")
+CODE = re.compile(r"[0-9]{1,4}(?:\.0)?")  # pandas writes a column with a gap as floats.
+ADDRESS_END = re.compile(r"/isco/C(\d{1,4})$")
 # A description goes on with examples of the group, and then with other groups' occupations.
 EXAMPLES = re.compile(r"^ *Examples? of .*classified here.*$", re.MULTILINE)
 OTHER_GROUPS = re.compile(
@@ -14,10 +14,15 @@ OTHER_GROUPS = re.compile(
 )
 
 
-def with_leading_zero(code: str, address: str) -> str:
+def restored_code(code: str, address: str) -> str:
     """A spreadsheet turns the armed forces' 0110 into 110, but leaves the address .../C0110."""
-    match = ADDRESS_END.search(address)
+    code, match = code.removesuffix(".0"), ADDRESS_END.search(address)
     return match[1] if match and match[1].lstrip("0") == code.lstrip("0") else code
+
+
+def unit_group(code: str) -> str:
+    """Its four digits, whatever a spreadsheet made of them."""
+    return code.removesuffix(".0").zfill(4)
 
 
 def group_entries(code: str, description: str) -> list[Entry]:

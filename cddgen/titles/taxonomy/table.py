@@ -11,7 +11,7 @@ import pandas as pd
 from cddgen.errors import UserError
 from cddgen.files.cells import find_name, folded, tidy
 from cddgen.files.passthrough import texts
-from cddgen.titles.tables import columns_like
+from cddgen.titles.tables import columns_like, same_name
 from cddgen.titles.taxonomy import isco, onet, soc
 from cddgen.titles.taxonomy.groups import broader_codes
 from cddgen.titles.taxonomy.taxonomy import Entry, Taxonomy, assemble, description_entries
@@ -58,7 +58,7 @@ def code_and_title(names: Sequence[str], given: Columns) -> tuple[str, str]:
     if len(pairs) > 1:
         pairs = [(code, title) for code, title in pairs if subject(code) == subject(title)]
     # An id may be the code or only the row's number. It casts doubt, and is never chosen.
-    if len(pairs) == 1 and (given.code or re.search("code|concepturi", folded(pairs[0][0]))):
+    if len(pairs) == 1 and (given.code or re.search("code|uri$", folded(pairs[0][0]))):
         return pairs[0]
     raise UserError(
         f"Cannot tell which of the taxonomy's columns {list(names)} hold the codes and the titles. "
@@ -77,19 +77,20 @@ def description_column(names: Sequence[str], given: str | None) -> str | None:
 
 def optional_texts(table: pd.DataFrame, column: str | None) -> list[str]:
     """The cells, which are empty if the table has no such column."""
-    if column and columns_like(list(table.columns), exactly=[column]):
-        return texts(table, column)
-    return [""] * len(table)
+    found = columns_like(list(table.columns), exactly=[column]) if column else []
+    return texts(table, found[0]) if found else [""] * len(table)
 
 
 def is_isco_groups_file(table: pd.DataFrame) -> bool:
-    return set(map(tidy, optional_texts(table, "conceptType"))) == {"ISCOGroup"}
+    """Whether it is ESCO's file of ISCO's groups, by either of the columns that say so."""
+    types, addresses = optional_texts(table, "conceptType"), optional_texts(table, ESCO_ADDRESS)
+    return set(map(folded, types)) == {"iscogroup"} or all(map(isco.ADDRESS_END.search, addresses))
 
 
 def choose_columns(table: pd.DataFrame, given: Columns) -> tuple[str, str, str | None, str | None]:
     """The columns of codes, titles, descriptions and groups."""
     names = list(table.columns)
-    if is_isco_groups_file(table) and not given.code:
+    if is_isco_groups_file(table) and columns_like(names, exactly=["code"]) and not given.code:
         given = dataclasses.replace(given, code="code")
     code, title = code_and_title(names, given)
     rest = [name for name in names if name not in (code, title)]
@@ -124,10 +125,12 @@ def named_groups(
     """The scheme of a column of groups, and each code's group."""
     pairs = zip(codes, map(tidy, texts(table, column)), strict=True)
     groups = {code: group for code, group in pairs if group}
-    if folded(column) != folded(ESCO_GROUP):
+    if not same_name(column, ESCO_GROUP):
         return "own", groups
-    # A spreadsheet drops the leading zero of the armed forces' groups.
-    return "isco", {code: group.zfill(4) for code, group in groups.items()}
+    if odd := [group for group in groups.values() if not isco.CODE.fullmatch(group)]:
+        log.warning(f"Left out the groups that are not ISCO's: {len(odd):,}, such as {odd[0]!r}.")
+    units = {code: group for code, group in groups.items() if isco.CODE.fullmatch(group)}
+    return "isco", {code: isco.unit_group(group) for code, group in units.items()}
 
 
 def from_table(table: pd.DataFrame, given: Columns) -> Taxonomy:
@@ -136,7 +139,7 @@ def from_table(table: pd.DataFrame, given: Columns) -> Taxonomy:
     addresses = [tidy(address) for address in optional_texts(table, ESCO_ADDRESS)]
     scheme = scheme_of_codes(table, code_column, codes)
     if scheme == "isco":
-        codes = list(map(isco.with_leading_zero, codes, addresses))
+        codes = list(map(isco.restored_code, codes, addresses))
 
     entries = name_entries(table, codes, title_column)
     entries_of = isco.group_entries if scheme == "isco" else description_entries
