@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-from jaxtyping import Int
+from jaxtyping import Bool, Int
 
 from cddgen.errors import UserError
 from cddgen.records.labels import UNKNOWN
@@ -11,39 +11,53 @@ from cddgen.records.sets import Sets
 from cddgen.sets.methods.method import BLOCK, Request
 
 
+def common_sizes(sizes: Int[np.ndarray, " rows"], floor: int) -> list[tuple[int, int]]:
+    """Each size that `floor` rows have, and its count. A rarer size joins the nearest of them."""
+    values, counts = np.unique(sizes, return_counts=True)
+    common = values[counts >= floor]
+    if not len(common):
+        common = np.array([np.median(sizes)])
+    nearest = np.abs(values[:, None] - common).argmin(axis=1)
+    merged = np.bincount(nearest, weights=counts)
+    return [(int(size), int(count)) for size, count in zip(common, merged, strict=True)]
+
+
 def count_conditions(
     labels: Int[np.ndarray, "rows columns"], sizes: Int[np.ndarray, " rows"], floor: int
 ) -> dict[str, np.ndarray]:
-    """Keeps no count below `floor`: a rare size joins the nearest common one of its labels."""
+    """The table. It holds no count below `floor`, so it tells of no single row."""
     found = []
-    combinations, groups = np.unique(labels, axis=0, return_inverse=True)
-    for group, combination in enumerate(combinations):
-        own = sizes[groups == group]
+    combinations, groups, totals = np.unique(
+        labels, axis=0, return_inverse=True, return_counts=True
+    )
+    sizes_by_group = np.split(sizes[np.argsort(groups)], np.cumsum(totals)[:-1])
+    for combination, own in zip(combinations, sizes_by_group, strict=True):
         if len(own) >= floor and UNKNOWN not in combination:
-            values, counts = np.unique(own, return_counts=True)
-            common = values[counts >= floor] if counts.max() >= floor else np.median([own], 1)
-            nearest = np.abs(values[:, None] - common).argmin(axis=1)
-            merged = np.bincount(nearest, counts)
-            found += [(*combination, *pair) for pair in zip(common, merged, strict=True)]
+            found += [(*combination, size, count) for size, count in common_sizes(own, floor)]
     if not found:
         raise UserError(
             f"No combination of labels is held by {floor} rows or more. Use fewer labels, "
             "or the default preset."
         )
-    table = np.array(found).astype(np.int32)
+    table = np.array(found, np.int32)
     return {"labels": table[:, :-2], "sizes": table[:, -2], "counts": table[:, -1]}
+
+
+def fitting_conditions(table: dict[str, np.ndarray], request: Request) -> Bool[np.ndarray, " kept"]:
+    """Which rows of the table agree with the labels that are asked for."""
+    fits = ((table["labels"] == request.labels) | (request.labels == UNKNOWN)).all(axis=1)
+    if not fits.any():
+        raise UserError(
+            "This model has not kept that combination of labels. The default preset takes any."
+        )
+    return fits
 
 
 def draw_conditions(
     table: dict[str, np.ndarray], request: Request, block: int
 ) -> Int[np.ndarray, " block"]:
     """Picks rows of the table that agree with the request, in proportion to their counts."""
-    fits = ((table["labels"] == request.labels) | (request.labels == UNKNOWN)).all(axis=1)
-    if not fits.any():
-        raise UserError(
-            "This model has not kept that combination of labels. The default preset takes any."
-        )
-    weights = table["counts"] * fits
+    weights = table["counts"] * fitting_conditions(table, request)
     rng = np.random.default_rng([request.seed, block])
     return rng.choice(len(weights), BLOCK, p=weights / weights.sum())
 

@@ -4,7 +4,7 @@ import collections
 
 from ml_collections import ConfigDict
 
-from cddgen.sets.methods import autoregressive, corrgan, independent, shared_fields
+from cddgen.sets.methods import autoregressive, corrgan, gan_v1, independent, shared_fields
 from cddgen.sets.methods.method import Method
 from cddgen.settings import Fields, Presets
 
@@ -12,6 +12,7 @@ METHODS = [
     autoregressive.METHOD,
     corrgan.METHOD,
     independent.METHOD,
+    gan_v1.METHOD,
 ]
 
 

@@ -1,4 +1,9 @@
-"""CorrGAN, and medGAN, which it builds on."""
+"""CorrGAN (Patel et al., 2018), and medGAN (Choi et al., 2017), which it builds on.
+
+An autoencoder learns a continuous code for sets. A generator then learns to draw codes that the
+decoder turns into sets which a discriminator cannot tell from real ones. Equation numbers are
+the CorrGAN paper's, and docs/papers.md lists the choices that it leaves open.
+"""
 
 from ml_collections import ConfigDict
 
@@ -21,4 +26,4 @@ def make_sampler(config: ConfigDict, schema: Schema, arrays: dict) -> Sampler:
     return sampling.Sampler(config, schema, arrays)
 
 
-METHOD = Method(name="gan", presets=PRESETS, plan=make_plan, sampler=make_sampler)
+METHOD = Method(name="corrgan", presets=PRESETS, plan=make_plan, sampler=make_sampler)

@@ -1,105 +1,88 @@
-"""The networks put together: Dec(G([z, y])), and its output as a set."""
+"""The networks put together: from noise and a condition to Dec(G([z, y]))."""
 
 import dataclasses
+from typing import NamedTuple
 
-import flax.linen as nn
 import jax
 import jax.numpy as jnp
-from jaxtyping import Array, Bool, Float, Int, PRNGKeyArray
-from ml_collections import ConfigDict, FrozenConfigDict
+from jaxtyping import Array, Float, Int, PRNGKeyArray
+from ml_collections import FrozenConfigDict
 
-from cddgen.records.schema import Schema
-from cddgen.sets.methods.corrgan.corrnn import Decoder, Encoder
+from cddgen.sets.methods.corrgan.corrnn import Encoder, decode, encode
 from cddgen.sets.methods.corrgan.networks import Discriminator, Generator
-from cddgen.training.batches import Packed, densify, row_sums, select
+from cddgen.training.batches import Packed, row_sums
 
-EXACT_SIZES = 16  # Larger sizes are told apart by their logarithm alone.
+
+class Condition(NamedTuple):
+    """What is asked of each row: its labels, its number of items, and some of those items."""
+
+    labels: Int[Array, "batch columns"]
+    sizes: Int[Array, " batch"]
+    given: Packed
+
+
+def set_sizes(sets: Packed, batch_size: int) -> Int[Array, " batch"]:
+    return row_sums(sets, jnp.ones(sets.ids.shape), batch_size).astype(int)
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
 class Gan:
-    """A row is t = [x, y]: `items` columns to generate, then `conditions` that are given."""
+    """The shapes of one model. It holds no arrays, so it can be a static argument of `jit`.
+
+    Attributes:
+        label_sizes: The number of values in each label column.
+        max_size: The most items that a set is asked to hold.
+    """
 
     config: FrozenConfigDict
     items: int
-    conditions: int
+    label_sizes: tuple[int, ...]
     max_size: int
-    noise_scale: float = 1.0
+    batch_size: int
 
     @property
     def inputs(self) -> int:
-        return self.items + self.conditions
+        """The CorrNN reads the items and then each label, one-hot."""
+        return self.items + sum(self.label_sizes)
 
     @property
     def encoder(self) -> Encoder:
-        return Encoder(self.inputs, self.config.width, self.config.batch_size)
+        return Encoder(inputs=self.inputs, width=self.config.width, batch_size=self.batch_size)
 
     @property
     def generator(self) -> Generator:
-        return Generator(self.config.width, self.config.blocks)
+        config = self.config
+        return Generator(hidden=config.hidden, blocks=config.blocks, width=config.width)
 
     @property
     def discriminator(self) -> Discriminator:
-        return Discriminator(self.inputs, self.config.discriminator_widths)
+        return Discriminator(
+            items=self.items,
+            widths=self.config.discriminator_widths,
+            leaky_slope=self.config.leaky_slope,
+            batch_size=self.batch_size,
+        )
 
-    @property
-    def posterior(self) -> nn.Dense:
-        """Maps a row's code to the mean and log-variance of its z, in the warm-up."""
-        return nn.Dense(2 * self.config.noise, kernel_init=nn.initializers.normal(0.01))
-
-    def given(self, t: Packed) -> tuple[Float[Array, "batch conditions"], Int[Array, " batch"]]:
-        """The second view and the number of items of each real row."""
-        rows, in_y = self.config.batch_size, t.ids >= self.items
-        sizes = row_sums(t, jnp.asarray(~in_y, jnp.int32), rows)
-        if not self.conditions:
-            return jnp.zeros((rows, 0)), sizes
-        y = select(t._replace(ids=jnp.maximum(t.ids - self.items, 0)), jnp.asarray(in_y))
-        return densify(y, rows, self.conditions), sizes
-
-    def condition(
-        self, y: Float[Array, "batch conditions"], sizes: Int[Array, " batch"]
-    ) -> Float[Array, "batch features"]:
-        if not self.config.size_condition:
-            return y
-        exact = jax.nn.one_hot(sizes, EXACT_SIZES)
-        return jnp.concatenate([y, exact, jnp.log1p(sizes)[:, None]], axis=-1)
-
-    def noise(self, key: PRNGKeyArray, rows: int) -> Float[Array, "batch noise"]:
-        return self.noise_scale * jax.random.normal(key, (rows, self.config.noise))
+    def features(self, params: dict, condition: Condition) -> Float[Array, "batch features"]:
+        """The y that both the generator and the discriminator are shown."""
+        parts = [jnp.ones((self.batch_size, 1))]  # So that y has a width with no condition, too.
+        for column, values in enumerate(self.label_sizes):
+            parts.append(jax.nn.one_hot(condition.labels[:, column], values))
+        if self.config.size_condition:
+            parts.append(jax.nn.one_hot(condition.sizes, self.config.exact_sizes))
+            parts.append(jnp.log1p(condition.sizes)[:, None])
+        if self.config.given_share:
+            # The pre-trained encoder sums up the given items, so rare ones have a meaning too.
+            count = set_sizes(condition.given, self.batch_size)[:, None]
+            parts.append(jnp.where(count > 0, encode(self.encoder, params, condition.given), 0))
+            parts.append(jnp.log1p(count))
+        return jnp.hstack(parts)
 
     def logits(
-        self, params: dict, stats: dict, z: Array, condition: Array, *, training: bool
-    ) -> tuple[Float[Array, "batch inputs"], dict]:
-        """Dec(G([z, y])) before the sigmoid, and the generator's new batch statistics."""
-        variables = {"params": params["generator"], "batch_stats": stats}
-        code, new = self.generator.apply(variables, z, condition, training, mutable="batch_stats")
-        logits = Decoder(self.inputs).apply({"params": params["decoder"]}, code)
-        return jnp.asarray(logits), new["batch_stats"]
-
-    def discretize(
-        self, key: PRNGKeyArray, logits: Float[Array, "batch items"], sizes: Int[Array, " batch"]
-    ) -> Bool[Array, "batch items"]:
-        """Rounds at a half, as published, or takes the top `size` of logits plus noise."""
-        if not self.config.top_size:
-            return logits > 0
-        best = jax.lax.top_k(logits + jax.random.logistic(key, logits.shape), self.max_size)[1]
-        wanted = jnp.arange(self.max_size) < sizes[:, None]
-        return jnp.zeros(logits.shape, bool).at[jnp.arange(len(best))[:, None], best].set(wanted)
-
-    def generate(
-        self, weights: dict, key: PRNGKeyArray, y: Array, sizes: Array
-    ) -> Bool[Array, "batch items"]:
-        z_key, item_key = jax.random.split(key)
-        z, condition = self.noise(z_key, len(y)), self.condition(y, sizes)
-        logits, _ = self.logits(weights, weights["stats"], z, condition, training=False)
-        return self.discretize(item_key, logits[:, : self.items], sizes)
-
-
-def for_table(config: ConfigDict, schema: Schema, conditions: dict) -> Gan:
-    """The GAN whose second view is a table's labels."""
-    return Gan(
-        config=FrozenConfigDict(config),
-        items=len(schema.items),
-        conditions=sum(schema.label_sizes),
-        max_size=int(conditions["sizes"].max()),
-    )
+        self, params: dict, key: PRNGKeyArray, y: Float[Array, "batch features"]
+    ) -> Float[Array, "batch items"]:
+        """Dec(G([z, y])) before the sigmoid. A row's labels are those asked for, so they go."""
+        z = jax.random.normal(key, (self.batch_size, self.config.noise))
+        code = jnp.asarray(self.generator.apply({"params": params["generator"]}, z, y))
+        item_decoder = jax.tree.map(lambda leaf: leaf[..., : self.items], params["decoder"])
+        return decode({"decoder": item_decoder}, code)

@@ -1,63 +1,73 @@
-"""The generator and the discriminator. The paper gives no sizes, so these follow medGAN."""
+"""The generator and the discriminator. The paper gives neither their layers nor their sizes."""
 
 import flax.linen as nn
+import jax
 import jax.numpy as jnp
 from jaxtyping import Array, Float
 
-from cddgen.sets.methods.corrgan.corrnn import GLOROT
-from cddgen.training.batches import Packed, project
+from cddgen.sets.methods.corrgan.matrices import Matrix, times
+
+
+def dense(width: int, gain: float = 1.0) -> nn.Dense:
+    """A layer that starts by multiplying the scale of its input by `gain`."""
+    initializer = nn.initializers.variance_scaling(gain**2, "fan_in", "normal")
+    return nn.Dense(width, kernel_init=initializer)
 
 
 class Generator(nn.Module):
-    """G([z, y]): residual blocks of dense, batch norm and ReLU, with tanh in the last."""
+    """G([z, y]): residual blocks, then tanh into the range of the CorrNN's codes.
 
-    width: int
+    Each row is standardized ahead of a block and of the tanh. Without that the tanh can
+    saturate early in training, and the generator never recovers.
+    """
+
+    hidden: int
     blocks: int
+    width: int
 
     @nn.compact
     def __call__(
-        self, z: Float[Array, "batch noise"], y: Float[Array, "batch condition"], training: bool
+        self, z: Float[Array, "batch noise"], y: Float[Array, "batch features"]
     ) -> Float[Array, "batch width"]:
-        shortcut = z if z.shape[-1] == self.width else 0.0
-        h = jnp.concatenate([z, y], axis=-1)
-        for block in range(self.blocks):
-            h = nn.Dense(self.width, use_bias=False, kernel_init=GLOROT)(h)
-            h = nn.BatchNorm(use_running_average=not training, momentum=0.99)(h)
-            h = shortcut = shortcut + (jnp.tanh(h) if block == self.blocks - 1 else nn.relu(h))
-        return h
+        h = dense(self.hidden)(z) + dense(self.hidden)(y)
+        for _ in range(self.blocks):
+            inner = nn.relu(dense(self.hidden, gain=2**0.5)(jax.nn.standardize(h)))
+            h += dense(self.hidden, gain=0.5)(inner)
+        return jnp.tanh(dense(self.width, gain=0.5)(jax.nn.standardize(h)))
 
 
 class Discriminator(nn.Module):
-    """The logit of D(t, mean of t), for real and generated batches in one pass.
+    """The logit of D(x, mean of x | y).
 
-    The first layer's kernel is held in two halves. The mean is the same for every row of a
-    batch, so its half is applied once rather than to each row.
+    It comes in two parts. `embed` is linear, and reads only the few items that a set holds.
+    `__call__` is the rest. Gradients are taken with respect to the narrow embedding, and
+    `item_gradients` carries them back to the items.
     """
 
-    inputs: int
+    items: int
     widths: tuple[int, ...]
+    leaky_slope: float
+    batch_size: int
+
+    def setup(self) -> None:
+        shape = (self.items, self.widths[0])
+        self.item_kernel = self.param("item_kernel", nn.initializers.lecun_normal(), shape)
+
+    def embed(self, x: Matrix) -> Float[Array, "batch width"]:
+        return times(x, self.item_kernel, self.batch_size)
+
+    def item_gradients(self, gradients: Float[Array, "rows width"]) -> Float[Array, "rows items"]:
+        return gradients @ self.item_kernel.T
 
     @nn.compact
     def __call__(
-        self,
-        fake: Float[Array, "batch inputs"],
-        real: Packed | None = None,
-        side: Float[Array, "batch side"] | None = None,
-    ) -> Float[Array, "sources batch"]:
-        """Returns a row for `fake`, then one for `real` if given. Both share `side`."""
-        batch_size = len(fake)
-        halves = nn.initializers.variance_scaling(0.5, "fan_avg", "uniform")
-        row_kernel = self.param("row_kernel", halves, (self.inputs, self.widths[0]))
-        mean_kernel = self.param("mean_kernel", halves, (self.inputs, self.widths[0]))
-        rows, means = [fake @ row_kernel], [fake.mean(0)]
-        if real is not None:
-            rows.append(project(real, row_kernel, batch_size))
-            shares = (real.rows < batch_size) / batch_size
-            means.append(jnp.zeros(self.inputs).at[real.ids].add(shares))
-        h = jnp.stack(rows) + (jnp.stack(means) @ mean_kernel)[:, None]
-        h += self.param("bias", nn.initializers.zeros, (self.widths[0],))
-        if side is not None:
-            h += nn.Dense(self.widths[0], use_bias=False, kernel_init=GLOROT)(side)
-        for width in (*self.widths[1:], 1):
-            h = nn.Dense(width, kernel_init=GLOROT)(nn.relu(h))
-        return h[..., 0]
+        self, embedded: Float[Array, "batch width"], y: Float[Array, "batch features"]
+    ) -> Float[Array, " batch"]:
+        # Minibatch averaging: the mean of the embeddings is the embedding of the mean row.
+        average = dense(self.widths[0], gain=0.1)(embedded.mean(0, keepdims=True))
+        h = nn.leaky_relu(embedded + average + dense(self.widths[0])(y), self.leaky_slope)
+        for width in self.widths[1:]:
+            h = nn.leaky_relu(dense(width, gain=2**0.5)(h), self.leaky_slope)
+        # The condition enters again as a projection (Miyato and Koyama, 2018).
+        agreement = jnp.sum(h * dense(self.widths[-1], gain=0.1)(y), axis=-1)
+        return dense(1)(h)[:, 0] + agreement

@@ -1,7 +1,4 @@
-"""Algorithm 1 as phases of the shared loop."""
-
-import math
-from collections.abc import Callable
+"""Algorithm 1 as two phases of the shared loop."""
 
 import jax
 import jax.numpy as jnp
@@ -9,105 +6,96 @@ import numpy as np
 from jaxtyping import Bool
 from ml_collections import ConfigDict, FrozenConfigDict
 
+from cddgen.errors import UserError
 from cddgen.records.schema import Rows, Schema
-from cddgen.records.sets import Sets
 from cddgen.sets.methods.conditions import count_conditions, one_hot
 from cddgen.sets.methods.corrgan import steps
-from cddgen.sets.methods.corrgan.model import Gan, for_table
+from cddgen.sets.methods.corrgan.epochs import Epochs
+from cddgen.sets.methods.corrgan.model import Gan
+from cddgen.sets.methods.corrgan.state import State, initial_state
 from cddgen.sets.methods.method import Plan
 from cddgen.training.batches import Packed, batch_capacity, pack, shuffled_rows
-from cddgen.training.phase import Phase, Step
-
-LONGEST_CHUNK = 100
+from cddgen.training.phase import Phase
 
 
-def chunk_length(config: ConfigDict | FrozenConfigDict, rows: int) -> int:
-    return min(math.ceil(rows / config.batch_size), LONGEST_CHUNK)
+def second_view(gan: Gan) -> Bool[np.ndarray, " inputs"]:
+    """Equation 1's y: the labels, or every second item where there are none."""
+    columns = np.arange(gan.inputs)
+    return columns >= gan.items if gan.label_sizes else columns % 2 == 1
 
 
-def chunks(config: ConfigDict | FrozenConfigDict, rows: int, epochs: int) -> int:
-    """A phase is rounded up to whole chunks: a shorter last one would compile again."""
-    return math.ceil(epochs * math.ceil(rows / config.batch_size) / chunk_length(config, rows))
+def pretraining(gan: Gan, rows: Rows) -> Phase:
+    config, epochs = gan.config, Epochs(len(rows.sets), gan.batch_size)
+    t = rows.sets.beside(one_hot(rows.labels, gan.label_sizes))
+    order = shuffled_rows(config.seed, len(t), gan.batch_size)
+    capacity = batch_capacity(t.sizes, gan.batch_size)
 
+    def batches(chunk: int) -> Packed:
+        chosen = order(chunk * epochs.chunk_steps, epochs.chunk_steps)
+        return pack(t.take(chosen.ravel()), gan.batch_size, capacity)
 
-def second_view(gan: Gan, seed: int) -> Bool[np.ndarray, " inputs"]:
-    """Equation 1's y: the conditions, or a seeded half of the items where there are none."""
-    if gan.conditions:
-        return np.arange(gan.inputs) >= gan.items
-    return np.random.default_rng(seed).permutation(gan.items) < gan.items // 2
-
-
-def start(gan: Gan, t: Sets, seed: int) -> steps.State:
-    initial = jax.jit(steps.initial_state, static_argnums=0)
-    return initial(gan, jax.random.key(seed), t.counts / len(t))
-
-
-def phases(gan: Gan, t: Sets, view: Bool[np.ndarray, " inputs"], seed: int) -> list[Phase]:
-    config = gan.config
-    chunk_steps = chunk_length(config, len(t))
-    rows, capacity = (
-        shuffled_rows(seed, len(t), config.batch_size),
-        batch_capacity(t.sizes, config.batch_size),
+    return Phase(
+        name="pretraining",
+        step=steps.pretraining_step(gan, jnp.asarray(second_view(gan))),
+        batches=batches,
+        chunks=epochs.chunks(config.pretrain_epochs),
+        chunk_steps=epochs.chunk_steps,
     )
 
-    def batches(*shape: int) -> Callable[[int], Packed]:
-        def of_chunk(chunk: int) -> Packed:
-            count = math.prod(shape)
-            packed = pack(t.take(rows(chunk * count, count).ravel()), config.batch_size, capacity)
-            return jax.tree.map(lambda leaf: leaf.reshape(*shape, capacity), packed)
 
-        return of_chunk
+def adversarial(gan: Gan, rows: Rows) -> Phase:
+    config, epochs = gan.config, Epochs(len(rows.sets), gan.batch_size)
+    order = shuffled_rows(config.seed, len(rows.sets), gan.batch_size)
+    capacity = batch_capacity(rows.sets.sizes, gan.batch_size)
+    turns = config.discriminator_steps + 1
 
-    def phase(name: str, step: Step, epochs: int, *turns: int, keep_epochs: int = 0) -> Phase:
-        return Phase(
-            name=name,
-            step=step,
-            batches=batches(chunk_steps, *turns),
-            chunks=chunks(config, len(t), epochs),
-            chunk_steps=chunk_steps,
-            keep_every=chunks(config, len(t), keep_epochs),
-        )
+    def batches_of_turn(number: int) -> steps.Batch:
+        chosen = order(number * epochs.chunk_steps, epochs.chunk_steps)
+        sets = pack(rows.sets.take(chosen.ravel()), gan.batch_size, capacity)
+        return steps.Batch(sets=sets, labels=rows.labels[chosen])
 
-    warmup = steps.warmup_step(gan, chunks(config, len(t), config.warmup_epochs) * chunk_steps)
-    planned = [
-        phase(
-            "pretraining", steps.pretraining_step(gan, jnp.asarray(view)), config.pretrain_epochs
-        ),
-        phase("warmup", warmup, config.warmup_epochs),
-        phase(
-            "adversarial",
-            steps.adversarial_step(gan),
-            config.epochs,
-            config.discriminator_steps + 1,
-            keep_epochs=config.keep_every_epochs,
-        ),
-    ]
-    return [phase for phase in planned if phase.chunks]
+    view = jnp.asarray(second_view(gan))
+    return Phase(
+        name="adversarial",
+        step=steps.adversarial_step(gan, view, epochs.steps(config.epochs)),
+        batches=lambda chunk: [batches_of_turn(chunk * turns + turn) for turn in range(turns)],
+        chunks=epochs.chunks(config.epochs),
+        chunk_steps=epochs.chunk_steps,
+        keep_every=epochs.chunks(config.keep_every_epochs),
+    )
 
 
-def weights(state: steps.State) -> dict:
-    """What generating needs of a training state."""
-    return {name: state.params[name] for name in ("generator", "decoder")} | {"stats": state.stats}
+def first_state(gan: Gan, rows: Rows) -> State:
+    counts = np.concatenate([rows.sets.counts, one_hot(rows.labels, gan.label_sizes).counts])
+    # Half a row more on each side keeps the log-odds finite.
+    frequencies = (counts + 0.5) / (len(rows.sets) + 1)
+    key = jax.random.key(gan.config.seed)
+    return jax.jit(initial_state, static_argnums=0)(gan, key, frequencies)
+
+
+def weights(gan: Gan, state: State) -> dict:
+    """What sampling needs. The encoder serves only to read given items."""
+    encoder = {"encoder": state.params["encoder"]} if gan.config.given_share else {}
+    return state.average | encoder
 
 
 def plan(config: ConfigDict, schema: Schema, rows: Rows) -> Plan:
-    table = count_conditions(rows.labels, rows.sets.sizes, config.min_count)
-    gan = for_table(config, schema, table)
-    t = rows.sets.beside(one_hot(rows.labels, schema.label_sizes))
-    return Plan(
-        phases=phases(gan, t, second_view(gan, config.seed), config.seed),
-        start=lambda: start(gan, t, config.seed),
-        export=lambda state: {"conditions": table, "weights": weights(state)},
+    if config.given_share > 1:
+        raise UserError("Config field 'given_share' must be 1 at most.")
+    if config.given_view and (schema.label_sizes or not config.given_share):
+        raise UserError("'given_view' needs data without labels, and a 'given_share' above 0.")
+    gan = Gan(
+        config=FrozenConfigDict(config),
+        items=len(schema.items),
+        label_sizes=schema.label_sizes,
+        max_size=int(rows.sets.sizes.max()),
+        batch_size=config.batch_size,
     )
-
-
-def epoch_saves(config: ConfigDict, rows: int) -> dict[int, int]:
-    """The step at which each kept adversarial epoch was saved. The last epoch is always kept."""
-    every, length = config.keep_every_epochs or max(config.epochs, 1), chunk_length(config, rows)
-    first = sum(chunks(config, rows, n) for n in (config.pretrain_epochs, config.warmup_epochs))
-    kept = {
-        n * every: n * chunks(config, rows, every) for n in range(1, config.epochs // every + 1)
-    }
-    last = chunks(config, rows, config.epochs)
-    kept = {epoch: count for epoch, count in kept.items() if count < last} | {config.epochs: last}
-    return {epoch: (first + count) * length for epoch, count in kept.items()}
+    sizes = rows.sets.sizes if config.size_condition else np.zeros(len(rows.sets), int)
+    table = count_conditions(rows.labels, sizes, config.min_count)
+    phases = [pretraining(gan, rows), adversarial(gan, rows)]
+    return Plan(
+        phases=[phase for phase in phases if phase.chunks],
+        start=lambda: first_state(gan, rows),
+        export=lambda state: {"conditions": table, "weights": weights(gan, state)},
+    )

@@ -1,194 +1,151 @@
-"""The steps of Algorithm 1, and the likelihood warm-up that can go between its two loops."""
+"""The steps of Algorithm 1: pre-training, and one turn each of the two players."""
 
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import flax.struct
 import jax
 import jax.numpy as jnp
+import numpy as np
 import optax
-from jaxtyping import Array, Bool, Float, PRNGKeyArray
+from jaxtyping import Array, Bool, Float, Int, PRNGKeyArray
 
-from cddgen.sets.methods.corrgan import losses
-from cddgen.sets.methods.corrgan.corrnn import Decoder, autoencoder_loss, reconstruction_error
-from cddgen.sets.methods.corrgan.model import Gan
-from cddgen.training.batches import Packed, densify
+from cddgen.sets.methods.corrgan import drawing, losses
+from cddgen.sets.methods.corrgan.corrnn import PretrainingReport, autoencoder_loss
+from cddgen.sets.methods.corrgan.matrices import Matrix
+from cddgen.sets.methods.corrgan.model import Condition, Gan, set_sizes
+from cddgen.sets.methods.corrgan.state import State, optimizer, updated_by
+from cddgen.training.batches import Packed, select
 from cddgen.training.phase import Step
 
-# The networks that each update changes. The generator's also tunes the decoder (equation 11).
-UPDATES = {
-    "autoencoder": ("encoder", "decoder"),
-    "warmup": ("encoder", "posterior", "generator", "decoder"),
-    "discriminator": ("discriminator",),
-    "generator": ("generator", "decoder"),
-}
-FIRST_KL_WEIGHT = 0.3
-MOMENT_DECAY = 0.95
+
+class Batch(NamedTuple):
+    sets: Packed
+    labels: Int[Array | np.ndarray, "*steps batch columns"]
 
 
-Metrics = dict[str, Array]
-
-
-class Report(NamedTuple):
-    reconstruction: Array | None = None
-    correlation: Array | None = None
-    kl: Array | None = None
-    discriminator: Array | None = None
-    generator: Array | None = None
-
-
-class State(flax.struct.PyTreeNode):
-    params: dict
-    stats: dict
-    optimizers: dict
-    moment_error: Float[Array, " moments"]
-
-
-def optimizer(gan: Gan, update: str) -> optax.GradientTransformation:
-    adam = optax.adam(gan.config.learning_rate)
-    if update == "warmup":  # Its KL term regularizes already.
-        return adam
-    return optax.chain(optax.add_decayed_weights(gan.config.l2), adam)
-
-
-def initial_state(gan: Gan, key: PRNGKeyArray, frequencies: Float[Array, " inputs"]) -> State:
-    config, keys = gan.config, jax.random.split(key, 5)
-    t = Packed(rows=jnp.zeros(1, int), ids=jnp.zeros(1, int))
-    condition, code = gan.condition(*gan.given(t)), jnp.zeros((config.batch_size, config.width))
-    fake = jnp.zeros((config.batch_size, gan.inputs))
-    side = condition if config.informed_discriminator and condition.size else None
-    generator = gan.generator.init(keys[0], gan.noise(key, len(code)), condition, False)
-    params: dict[str, Any] = {
-        "generator": generator["params"],
-        "encoder": gan.encoder.init(keys[1], t)["params"],
-        "decoder": Decoder(gan.inputs).init(keys[2], code)["params"],
-        "discriminator": gan.discriminator.init(keys[3], fake, t, side)["params"],
-        "posterior": gan.posterior.init(keys[4], jnp.hstack([code, condition]))["params"],
-    }
-    if config.log_odds_bias:
-        params["decoder"]["bias"] = jax.scipy.special.logit(jnp.clip(frequencies, 1e-6, 1 - 1e-6))
-    return State(
-        params=params,
-        stats=dict(generator["batch_stats"]),
-        optimizers={
-            update: optimizer(gan, update).init({name: params[name] for name in names})
-            for update, names in UPDATES.items()
-            if update != "warmup" or config.warmup_epochs
-        },
-        moment_error=losses.moments(fake[:, : gan.items]),
-    )
+class AdversarialReport(NamedTuple):
+    discriminator: Float[Array, ""]
+    penalty: Float[Array, ""]
+    generator: Float[Array, ""]
 
 
 def descend(
-    gan: Gan, state: State, update: str, loss: Callable[[dict], tuple[Array, Any]]
-) -> tuple[State, Any]:
-    """Takes one Adam step on the networks that `update` changes. Returns the loss's extras."""
-    own = {name: state.params[name] for name in UPDATES[update]}
-    grads, extras = jax.grad(lambda part: loss(state.params | part), has_aux=True)(own)
-    changes, moments = optimizer(gan, update).update(grads, state.optimizers[update], own)
-    params = state.params | optax.apply_updates(own, changes)
-    return state.replace(params=params, optimizers=state.optimizers | {update: moments}), extras
+    gan: Gan, state: State, update: str, grads: dict, rate: Float[Array, ""] | float
+) -> State:
+    """Takes one step on the networks that `update` changes."""
+    own = updated_by(update, state.params)
+    direction, moments = optimizer(gan, update).update(grads, state.optimizers[update], own)
+    changed = optax.tree.add_scale(own, -rate, direction)
+    return state.replace(
+        params=state.params | changed, optimizers=state.optimizers | {update: moments}
+    )
 
 
 def pretraining_step(gan: Gan, second_view: Bool[Array, " inputs"]) -> Step:
-    view, weight = second_view if gan.config.two_views else None, gan.config.correlation_weight
+    config = gan.config
+    view = second_view if config.two_views else None
 
-    def step(key: PRNGKeyArray, state: State, t: Packed, count: Array) -> tuple[State, Report]:
-        state, metrics = descend(
-            gan, state, "autoencoder", lambda p: autoencoder_loss(gan.encoder, p, t, view, weight)
+    def step(
+        key: PRNGKeyArray, state: State, t: Matrix, count: Int[Array, ""]
+    ) -> tuple[State, PretrainingReport]:
+        grads, report = jax.grad(autoencoder_loss, has_aux=True)(
+            updated_by("autoencoder", state.params), gan.encoder, t, view, config.correlation_weight
         )
-        return state, Report(**metrics)
+        state = descend(gan, state, "autoencoder", grads, config.pretrain_learning_rate)
+        return state.replace(average=updated_by("generator", state.params)), report
 
     return step
 
 
-def warmup_step(gan: Gan, steps: int) -> Step:
-    """Trains generator and decoder as a conditional VAE, with the CorrNN as its encoder."""
-
-    def step(key: PRNGKeyArray, state: State, t: Packed, count: Array) -> tuple[State, Report]:
-        condition = gan.condition(*gan.given(t))
-        x = densify(t, gan.config.batch_size, gan.inputs)[:, : gan.items]
-        kl_weight = jnp.interp(count, jnp.array([0, steps / 2]), jnp.array([FIRST_KL_WEIGHT, 1]))
-
-        def loss(params: dict) -> tuple[Array, tuple[dict, Metrics]]:
-            code = jnp.asarray(gan.encoder.apply({"params": params["encoder"]}, t))
-            both = gan.posterior.apply(
-                {"params": params["posterior"]}, jnp.hstack([code, condition])
-            )
-            mean, log_variance = jnp.split(jnp.asarray(both), 2, axis=-1)
-            z = mean + jnp.exp(log_variance / 2) * gan.noise(key, len(x))
-            logits, stats = gan.logits(params, state.stats, z, condition, training=True)
-            error = reconstruction_error(logits[:, : gan.items], x)
-            kl = losses.kl_from_prior(mean, log_variance)
-            return error + kl_weight * kl, (stats, {"reconstruction": error, "kl": kl})
-
-        new, (stats, metrics) = descend(gan, state, "warmup", loss)
-        return new.replace(stats=stats), Report(**metrics)
-
-    return step
+def condition_of(
+    gan: Gan, key: PRNGKeyArray, batch: Batch, second_view: Bool[Array, " inputs"]
+) -> Condition:
+    """Asks for rows like the real ones. Some of the rows give away part of their items."""
+    sets, rows = batch.sets, gan.batch_size
+    row_key, rate_key, item_key = jax.random.split(key, 3)
+    gives_items = jax.random.bernoulli(row_key, gan.config.given_share, (rows,))
+    if gan.config.given_view:
+        chosen = second_view[sets.ids]
+    else:
+        # A uniform rate for each row makes every number of given items as likely as any other.
+        rates = jax.random.uniform(rate_key, (rows,))
+        chosen = jax.random.bernoulli(item_key, rates.at[sets.rows].get(mode="clip"))
+    given = select(sets, chosen & gives_items.at[sets.rows].get(mode="clip"))
+    return Condition(labels=jnp.asarray(batch.labels), sizes=set_sizes(sets, rows), given=given)
 
 
-def fake_batch(
-    gan: Gan, params: dict, stats: dict, key: PRNGKeyArray, t: Packed
-) -> tuple[Float[Array, "batch inputs"], Array | None, dict]:
-    """t_z for the conditions of the real rows `t`, what else D is shown, and G's statistics."""
-    z_key, item_key = jax.random.split(key)
-    y, sizes = gan.given(t)
-    condition = gan.condition(y, sizes)
-    logits, stats = gan.logits(params, stats, gan.noise(z_key, len(y)), condition, training=True)
-    fake = jax.nn.sigmoid(logits)
-    if gan.config.top_size:
-        soft = fake[:, : gan.items]
-        hard = gan.discretize(item_key, jax.lax.stop_gradient(logits[:, : gan.items]), sizes)
-        fake = fake.at[:, : gan.items].add(jax.lax.stop_gradient(hard - soft))
-    if gan.config.informed_discriminator and condition.size:
-        return fake.at[:, gan.items :].set(y), condition, stats
-    return fake, None, stats
-
-
-def judge(gan: Gan, params: dict, fake: Array, real: Packed | None, side: Array | None) -> Array:
-    variables = {"params": params["discriminator"]}
-    return jnp.asarray(gan.discriminator.apply(variables, fake, real, side))
+def drawn(
+    gan: Gan, key: PRNGKeyArray, logits: Float[Array, "batch items"], condition: Condition
+) -> Matrix:
+    """The discriminator sees only 0s and 1s. Any other number would give a generated row away."""
+    noise = drawing.noise(gan, drawing.hashed_uniform(key, *logits.shape))
+    # The sizes are those of the real batch, so they fit in as many entries.
+    return drawing.draw(gan, logits + noise, condition, capacity=len(condition.given.ids))
 
 
 def update_discriminator(
-    gan: Gan, key: PRNGKeyArray, state: State, t: Packed
-) -> tuple[State, Metrics]:
-    fake, side, _ = fake_batch(gan, state.params, state.stats, key, t)
-
-    def loss(params: dict) -> tuple[Array, Metrics]:
-        value = losses.discriminator_loss(*judge(gan, params, fake, t, side))
-        return value, {"discriminator": value}
-
-    return descend(gan, state, "discriminator", loss)
-
-
-def update_generator(gan: Gan, key: PRNGKeyArray, state: State, t: Packed) -> tuple[State, Metrics]:
-    def loss(params: dict) -> tuple[Array, tuple[dict, Array, Metrics]]:
-        fake, side, stats = fake_batch(gan, params, state.stats, key, t)
-        value = losses.generator_loss(judge(gan, params, fake, None, side)[0])
-        total, running = value, state.moment_error
-        if gan.config.moment_weight:
-            real = densify(t, len(fake), gan.inputs)
-            error = losses.moments(fake[:, : gan.items]) - losses.moments(real[:, : gan.items])
-            total += gan.config.moment_weight * losses.moment_loss(error, running)
-            running = MOMENT_DECAY * running + (1 - MOMENT_DECAY) * error
-        return total, (stats, running, {"generator": value})
-
-    new, (stats, running, metrics) = descend(gan, state, "generator", loss)
-    return new.replace(stats=stats, moment_error=running), metrics
+    gan: Gan,
+    key: PRNGKeyArray,
+    state: State,
+    real: Packed,
+    condition: Condition,
+    rate: Float[Array, ""],
+) -> tuple[State, losses.DiscriminatorReport]:
+    """Equation 10."""
+    z_key, item_key, penalty_key = jax.random.split(key, 3)
+    y = gan.features(state.params, condition)
+    fake = drawn(gan, item_key, gan.logits(state.params, z_key, y), condition)
+    grads, report = jax.grad(losses.discriminator_loss, has_aux=True)(
+        updated_by("discriminator", state.params), gan, penalty_key, real, fake, y
+    )
+    return descend(gan, state, "discriminator", grads, rate), report
 
 
-def adversarial_step(gan: Gan) -> Step:
+def update_generator(
+    gan: Gan, key: PRNGKeyArray, state: State, condition: Condition, rate: Float[Array, ""]
+) -> tuple[State, Float[Array, ""]]:
+    """Equation 11, which tunes the decoder too."""
+    z_key, item_key = jax.random.split(key)
+    y = gan.features(state.params, condition)
+    own = updated_by("generator", state.params)
+    logits, backward = jax.vjp(lambda params: gan.logits(params, z_key, y), own)
+    fake = drawn(gan, item_key, logits, condition)
+    loss, item_gradients = losses.generator_loss(state.params, gan, fake, y)
+    (grads,) = backward(drawing.straight_through(gan, logits, condition, item_gradients))
+    return descend(gan, state, "generator", grads, rate), loss
+
+
+def rate_factor(decay_share: float, count: Int[Array, ""], steps: int) -> Float[Array, ""]:
+    """1 at first, then falling in a line to 0 over the last `decay_share` of the steps."""
+    return jnp.minimum(1, (1 - count / steps) / decay_share)
+
+
+def adversarial_step(gan: Gan, second_view: Bool[Array, " inputs"], steps: int) -> Step:
     """One pass of Algorithm 1's second loop. It takes a batch for each d-step, and one more."""
+    config = gan.config
 
-    def step(key: PRNGKeyArray, state: State, ts: Packed, count: Array) -> tuple[State, Report]:
-        metrics: Metrics = {}
-        updates = [update_discriminator] * gan.config.discriminator_steps + [update_generator]
-        for turn, update in enumerate(updates):
-            t = Packed(rows=ts.rows[turn], ids=ts.ids[turn])
-            state, reported = update(gan, jax.random.fold_in(key, turn), state, t)
-            metrics |= reported
-        return state, Report(**metrics)
+    def step(
+        key: PRNGKeyArray, state: State, batches: list[Batch], count: Int[Array, ""]
+    ) -> tuple[State, AdversarialReport]:
+        factor = rate_factor(config.decay_share, count, steps)
+        *discriminator_batches, generator_batch = batches
+        for batch in discriminator_batches:
+            key, condition_key, update_key = jax.random.split(key, 3)
+            condition = condition_of(gan, condition_key, batch, second_view)
+            rate = factor * config.discriminator_learning_rate
+            state, judged = update_discriminator(
+                gan, update_key, state, batch.sets, condition, rate
+            )
+
+        condition_key, update_key = jax.random.split(key)
+        condition = condition_of(gan, condition_key, generator_batch, second_view)
+        rate = factor * config.learning_rate
+        state, generator = update_generator(gan, update_key, state, condition, rate)
+
+        latest = updated_by("generator", state.params)
+        average = optax.incremental_update(latest, state.average, config.average_rate)
+        report = AdversarialReport(
+            discriminator=judged.loss, penalty=judged.penalty, generator=generator
+        )
+        return state.replace(average=average), report
 
     return step
