@@ -1,7 +1,10 @@
-"""From `paper` to `default`, one change a method.
+"""Does the CorrNN beat a plain autoencoder, and what do our own choices earn?
 
-    python -m experiments.sweep --config configs/ablation.py --workdir runs/ablation \
+    python -m experiments.sweep --config configs/ablation.py:autoencoders --workdir runs/corrnn \
         --config.train=TRAIN.csv --config.test=TEST.csv
+
+`autoencoders` compares `paper` with `medgan` on every item. `full` changes one thing in `paper`
+at a time. Both train for a tenth of the published schedule.
 """
 
 from typing import Any
@@ -9,29 +12,24 @@ from typing import Any
 from ml_collections import ConfigDict
 
 from configs.common import Add, method, with_preset
-from configs.skills_corrgan import FIELDS
+from configs.skills_corrgan import FIELDS, SHORT
 
-# Each change is made on top of those before it.
-LADDER: dict[str, dict[str, Any]] = {
-    "shortened": {"min_count": 5, "pretrain_epochs": 10, "epochs": 60},
-    "log_odds_bias": {"log_odds_bias": True},
-    "size_condition": {"size_condition": True},
-    "warmup": {"warmup_epochs": 60, "epochs": 10, "noise": 32, "width": 256},
-    "top_size": {"top_size": True},
-    "five_fixes": {"informed_discriminator": True, "moment_weight": 100.0},
-    "no_adversarial": {"epochs": 0},
-    "no_correlation": {"correlation_weight": 0.0},
+CHANGES: dict[str, dict[str, Any]] = {
+    "paper": {},
+    "medgan": {"two_views": False},
+    "no_pretraining": {"pretrain_epochs": 0},
+    "no_size": {"size_condition": False},
+    "no_penalty": {"gradient_penalty": 0.0},
+}
+PRESETS: dict[str, dict[str, Any]] = {
+    "full": {},
+    "autoencoders": {"methods": ("paper", "medgan"), "paper.min_count": 1, "medgan.min_count": 1},
 }
 
 
 def get_config(preset: str = "full") -> ConfigDict:
-    methods, so_far = {}, dict[str, Any]()
-    for name, change in LADDER.items():
-        so_far |= change
-        methods[name] = method("paper", **so_far)
-    methods["default_with_correlation"] = method("default", correlation_weight=0.1)
-    methods["default"] = method("default")
-    return with_preset(FIELDS | methods | {"methods": tuple(methods)}, {"full": {}}, preset)
+    methods = {name: method("paper", **SHORT | change) for name, change in CHANGES.items()}
+    return with_preset(FIELDS | methods | {"methods": tuple(methods)}, PRESETS, preset)
 
 
 def sweep(add: Add) -> None:

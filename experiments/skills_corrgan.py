@@ -1,5 +1,6 @@
 """CorrGAN's Tables 1 and 2 and Figures 5 and 6, on a file of skill sets."""
 
+import collections
 import dataclasses
 import logging
 from pathlib import Path
@@ -12,19 +13,19 @@ from cddgen.errors import UserError
 from cddgen.files.atomic import write_text
 from cddgen.files.cells import folded
 from cddgen.files.table_writer import write_tables
-from cddgen.records.reader import Reading, read_like, read_sets
+from cddgen.records.options import ReadOptions
+from cddgen.records.reader import read_like, read_sets
 from cddgen.records.records import Records
 from cddgen.records.schema import Schema
 from cddgen.records.sets import Sets
 from cddgen.sets import metrics
 from cddgen.sets.fitting import trainer_for
 from cddgen.sets.methods import registry
-from cddgen.sets.methods.corrgan.plan import epoch_saves
 from cddgen.sets.model import Model
 from cddgen.sets.scores import Scorer
 from cddgen.training.trainer import Trainer
 from experiments.made_up import skills as made_up
-from experiments.support import launch, skills_figures
+from experiments.support import launch, saves, skills_figures
 
 MADE_UP_ROWS = {"train": 1500, "test": 500}
 EXAMPLES_PER_LABEL = 2
@@ -58,15 +59,16 @@ class Study:
 
     def __post_init__(self) -> None:
         config, path = self.config, data_path(self.config, self.workdir, "train")
-        self.train = read_sets(path, Reading(items=config.items_column))
+        self.train = read_sets(path, ReadOptions(items=config.items_column))
+        # A column that the user names must be there. The default name need not.
         if config.label_column != "label" or "label" in map(folded, self.train.table.columns):
             labels = [config.label_column] if config.label_column else []
-            self.train = read_sets(path, Reading(items=config.items_column, labels=labels))
+            self.train = read_sets(path, ReadOptions(items=config.items_column, labels=labels))
         self.test = read_like(data_path(config, self.workdir, "test"), self.train.layout)
         self.scorer = Scorer.of(self.train, self.test, coin_rows=config.rows)
         self.everything = Schema.learn(self.train, floor=1, bins=0)
 
-    def training(self, method: str) -> Trainer[Model]:
+    def trainer(self, method: str) -> Trainer[Model]:
         return trainer_for(launch.method_config(self.config, method), self.train)
 
     def all_items(self, records: Records) -> Sets:
@@ -91,49 +93,52 @@ class Study:
 
 def statistics(train: Records) -> pd.DataFrame:
     """Table 1."""
-    sizes, rows = pd.Series(train.sets.sizes), {"candidates": len(train.sets)}
-    values = rows | {"skills": len(train.names)}
+    values = {"candidates": len(train.sets), "skills": len(train.names)}
     for label in train.layout.labels:
         counts = train.table[label].value_counts()
         values["professions"] = len(counts)
-        values |= {f"profiles of a profession, {k}": counts.agg(k) for k in ("mean", "max", "min")}
-    values |= {
-        f"skills of a candidate, {k}": sizes.agg(k) for k in ("mean", "max", "min", "median")
-    }
+        for name in ("mean", "max", "min"):
+            values[f"profiles of a profession, {name}"] = counts.agg(name)
+    for name in ("mean", "max", "min", "median"):
+        values[f"skills of a candidate, {name}"] = pd.Series(train.sets.sizes).agg(name)
     return pd.DataFrame({"statistic": list(values), "value": [float(v) for v in values.values()]})
 
 
 def examples(method: str, model: Model, seed: int) -> list[dict[str, str]]:
     """Table 2: the first rows drawn for each profession, unselected."""
     wanted = [{label.name: value} for label in model.schema.labels for value in label.values]
-    return [
-        {"method": method, "profession": "".join(labels.values()), "skills": skills}
-        for n, labels in enumerate(wanted or [{}])
-        for skills in model.sample(EXAMPLES_PER_LABEL, labels=labels, seed=seed + n)[
-            model.schema.layout.items
-        ]
-    ]
+    rows = []
+    for number, labels in enumerate(wanted or [{}]):
+        drawn = model.sample(EXAMPLES_PER_LABEL, labels=labels, seed=seed + number)
+        for skills in drawn[model.schema.layout.items]:
+            rows.append(
+                {"method": method, "profession": "".join(labels.values()), "skills": skills}
+            )
+    return rows
 
 
 def run(config: ConfigDict, workdir: Path) -> launch.Results:
     store_data(config, workdir)
-    study, table2, by_epoch = Study(config, workdir), [], dict[str, dict[int, float]]()
+    study = Study(config, workdir)
+    table2: list[dict[str, str]] = []
+    by_epoch: dict[str, dict[int, float]] = collections.defaultdict(dict)
     results: launch.Results = {"real": study.paper_scores(study.test) | study.scorer.floors["real"]}
     last = {"real (held out)": study.all_items(study.test)}
     for method in config.methods:
         log.info("Method %s", method)
-        training = study.training(method)
-        model = training.run(workdir / method)
+        trainer = study.trainer(method)
+        model = trainer.run(workdir / method)
+        saves.save_model(model, workdir, method)
         drawn = study.draw(model)
-        last[method], results[method] = study.all_items(drawn), study.scores(drawn)
-        if training.config.get("keep_every_epochs"):
-            by_epoch[method] = {}
-            for epoch, step in epoch_saves(training.config, len(study.train.sets)).items():
-                earlier = training.at(workdir / method, step)
-                drawn = study.draw(earlier)
-                by_epoch[method][epoch] = study.paper_scores(drawn)["figure6_error"]
-                if epoch == config.table_epoch:
-                    model, results[f"{method} at epoch {epoch}"] = earlier, study.scores(drawn)
+        last[method] = study.all_items(drawn)
+        results[method] = study.scores(drawn)
+        for epoch, step in saves.kept_epochs(trainer.config, len(study.train.sets)).items():
+            earlier = trainer.at(workdir / method, step)
+            drawn = study.draw(earlier)
+            by_epoch[method][epoch] = study.paper_scores(drawn)["figure6_error"]
+            if epoch == config.table_epoch:
+                model = earlier
+                results[f"{method} at epoch {epoch}"] = study.scores(drawn)
         table2 += examples(method, model, config.seed)
     write_text(workdir / "table1.md", launch.markdown(statistics(study.train)))
     write_text(workdir / "table2.md", launch.markdown(pd.DataFrame(table2)))
@@ -145,7 +150,7 @@ def run(config: ConfigDict, workdir: Path) -> launch.Results:
 
 def score(config: ConfigDict, workdir: Path, method: str, step: int | None) -> dict[str, Any]:
     study = Study(config, workdir)
-    return study.scores(study.draw(study.training(method).at(workdir / method, step)))
+    return study.scores(study.draw(study.trainer(method).at(workdir / method, step)))
 
 
 if __name__ == "__main__":

@@ -5,14 +5,14 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from matplotlib.figure import Figure
 
-from cddgen.sets.methods.corrgan.images import Images
+from experiments.support.pixels import Images
 
-SIDE = 4
+PANEL_SIDE = 4  # A panel of Figure 3 is a square of this many digits a side.
 
 
 def mosaic(images: Images, columns: int) -> np.ndarray:
-    rows = len(images) // columns
-    return np.vstack([np.hstack(list(images[n * columns :][:columns])) for n in range(rows)])
+    rows = images.reshape(-1, columns, *images.shape[1:])
+    return np.vstack([np.hstack(list(row)) for row in rows])
 
 
 def figure3(by_epoch: Mapping[str, Mapping[int, Images]]) -> Figure:
@@ -24,7 +24,7 @@ def figure3(by_epoch: Mapping[str, Mapping[int, Images]]) -> Figure:
         panel.set_axis_off()
     for row, (method, epochs) in zip(grid, by_epoch.items(), strict=True):
         for panel, (epoch, images) in zip(row, epochs.items(), strict=False):
-            panel.imshow(mosaic(images[: SIDE**2], SIDE), cmap="gray", vmin=0, vmax=1)
+            panel.imshow(mosaic(images, PANEL_SIDE), cmap="gray", vmin=0, vmax=1)
             panel.set_title(f"{method}, epoch {epoch}", fontsize=10)
     return figure
 
