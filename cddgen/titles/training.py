@@ -23,8 +23,8 @@ from cddgen.titles.model import Model
 from cddgen.titles.parsing import TitleParser, title_lists
 from cddgen.titles.postings import read_postings
 from cddgen.titles.presets import PRESETS
+from cddgen.titles.taxonomy.columns import Columns
 from cddgen.titles.taxonomy.reading import read_taxonomy
-from cddgen.titles.taxonomy.table import Columns
 from cddgen.training import devices, store
 from cddgen.training.run_record import run_version
 from cddgen.words.model import as_model
@@ -91,10 +91,8 @@ def train(
     words_folder, titles_folder = (folder / "words", folder / "titles") if folder else (None, None)
     options = {"restart": overwrite, "progress": progress}
     if config.method == "classifier":
-        parser, word_model = (
-            TitleParser(title_lists(word_lists)),
-            as_model(words),
-        )
+        parser = TitleParser(title_lists(word_lists))
+        word_model = as_model(words)
         if word_model is None and (vectors := word_vector_trainer(config, posted, version)):
             word_model = vectors.run(words_folder, **options)
         taught = known.with_corrections(corrected)

@@ -23,8 +23,9 @@ def saved(title_model, tmp_path_factory):
 
 @given(st.lists(st.text(max_size=20) | st.sampled_from(TITLES), min_size=1, max_size=5))
 def test_the_answer_is_the_same_in_any_batch(title_model, titles):
-    together = title_model.normalize([*titles, *TITLES[:8]], top=3)
-    pd.testing.assert_frame_equal(together[: len(titles)], title_model.normalize(titles, top=3))
+    together, alone = (title_model.ranker.rank(batch, 3) for batch in ([*titles, *TITLES], titles))
+    np.testing.assert_array_equal(together.indices[: len(titles)], alone.indices)
+    np.testing.assert_array_equal(together.confidences[: len(titles)], alone.confidences)
 
 
 def test_every_row_and_column_comes_back(cli, saved, tmp_path, monkeypatch):

@@ -10,10 +10,10 @@ import pytest
 
 from cddgen import UserError
 from cddgen.titles.corrections import read_corrections
+from cddgen.titles.taxonomy.columns import Columns
 from cddgen.titles.taxonomy.groups import groups_at
 from cddgen.titles.taxonomy.onet import software_skills
 from cddgen.titles.taxonomy.reading import read_taxonomy
-from cddgen.titles.taxonomy.table import Columns
 from cddgen.titles.taxonomy.taxonomy import Occupations
 
 CODER, DOCTOR = "15-1252.00", "29-1229.03"

@@ -5,9 +5,9 @@ import pytest
 
 from cddgen import UserError
 from cddgen.titles.postings import read_postings
+from cddgen.titles.taxonomy.columns import Columns
 from cddgen.titles.taxonomy.groups import groups_at
 from cddgen.titles.taxonomy.reading import read_taxonomy
-from cddgen.titles.taxonomy.table import Columns
 
 ESCO_OCCUPATIONS = """conceptType,conceptUri,iscoGroup,preferredLabel,altLabels,description,code
 Occupation,u:1,110,general,"admiral

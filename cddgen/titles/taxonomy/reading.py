@@ -5,9 +5,10 @@ import pandas as pd
 from cddgen.errors import UserError
 from cddgen.files.passthrough import Table, whole_table
 from cddgen.titles.taxonomy import onet
+from cddgen.titles.taxonomy.columns import CODE_NAMES, TITLE_NAMES, Columns
 from cddgen.titles.taxonomy.onet_download import locate
 from cddgen.titles.taxonomy.release import Release, is_release, table_name
-from cddgen.titles.taxonomy.table import CODE_NAMES, TITLE_NAMES, Columns, from_table
+from cddgen.titles.taxonomy.table import from_table
 from cddgen.titles.taxonomy.taxonomy import Taxonomy
 
 # ESCO's tables end in their language, as occupations_en.csv does.
