@@ -1,13 +1,9 @@
-"""Usable rows beside the paper's rule, the precision of merges and extraction, speed and advice.
-
-The files in labels/ are model-labelled. They hold row numbers, spans and hashes, and no text.
-"""
+"""Cleaning on real adverts: usable rows, the quality of merges, speed, and the effect on advice."""
 
 import argparse
 import collections
-import hashlib
+import csv
 import json
-import time
 from pathlib import Path
 
 import numpy as np
@@ -16,20 +12,18 @@ import pandas as pd
 import cddgen
 from cddgen.files.cells import folded
 from cddgen.files.passthrough import texts, whole_table
-from cddgen.profiles.lexicon import Lexicon
+from cddgen.files.text import read_lines
 from cddgen.profiles.mapping import read_mapping
-from cddgen.profiles.names import key_of, skill_name
-from cddgen.profiles.rows import RowReader
-from cddgen.profiles.settings import CleaningSettings
-from cddgen.records.options import ReadOptions
-from cddgen.records.reader import read_sets
+from cddgen.profiles.names import skill_name
+from experiments.benchmarks import profile_labels
 from experiments.benchmarks.measure import CDDGEN, measure
 
 FILES = {
     "dice_jobs": {"title": "Designation", "skills": "Required Skills"},
     "naukri_jobs": {"title": "Job_Role", "skills": "Skills/Description"},
 }
-LABELS = Path(__file__).with_name("labels")
+RAGGED = "skill2vec_ragged.csv.gz"
+PARTS = ["rows", "merges", "speed", "advice"]
 FLOOR, FEWEST_SKILLS, TOP = 5, 3, 10
 
 
@@ -39,51 +33,6 @@ def usable_rows(table: pd.DataFrame) -> int:
     enough = [sum(held[skill] >= FLOOR for skill in own) >= FEWEST_SKILLS for own in sets]
     named = table["profession"].map(table["profession"].value_counts()) >= FLOOR
     return int((named & (table["profession"] != "") & np.array(enough)).sum())
-
-
-def merge_digest(old: str, new: str) -> str:
-    return hashlib.sha256(f"{old}>{new}".encode()).hexdigest()[:12]
-
-
-def merge_precision(mapping: pd.DataFrame) -> dict[str, float]:
-    labels = pd.read_csv(LABELS / "merges.csv", dtype={"digest": str})
-    made = labels[labels["digest"].isin(list(map(merge_digest, mapping["from"], mapping["to"])))]
-    return {"labelled": len(labels), "still_made": len(made), "precision": made["right"].mean()}
-
-
-def extraction_scores(cells: list[str]) -> dict[str, float]:
-    """A found skill is right if it overlaps a labelled one; `exact` asks for the same words."""
-    reader = RowReader(
-        cells,
-        edits={},
-        dictionary=[],
-        word_model=None,
-        lexicon=Lexicon(),
-        settings=CleaningSettings(),
-    )
-    extractor = reader.vocabulary.extractor
-    right, recalled, exact = [], [], []
-    for row, spans in pd.read_csv(LABELS / "dice_prose.csv", keep_default_na=False).to_numpy():
-        text, found = cells[row], collections.defaultdict(list)
-        for match in extractor.mentions(text):
-            found[match.skill].append(text[match.start : match.end].casefold())
-        true = [text[slice(*map(int, span.split("-")))].casefold() for span in spans.split()]
-
-        def overlap(a: str, b: str) -> bool:
-            a, b = (f" {own.replace('/', ' ')} " for own in (a, b))
-            return a in b or b in a
-
-        right += [any(overlap(a, b) for a in own for b in true) for own in found.values()]
-        exact += [any(key_of(a) == key_of(b) for a in own for b in true) for own in found.values()]
-        recalled += [any(overlap(a, b) for own in found.values() for a in own) for b in true]
-    return {
-        "found": len(right),
-        "labelled": len(recalled),
-        "precision": sum(right) / len(right),
-        "recall": sum(recalled) / len(recalled),
-        "exact_precision": sum(exact) / len(right),
-        "exact_recall": sum(exact) / len(recalled),
-    }
 
 
 def advice_recall(table: pd.DataFrame, columns: dict[str, str]) -> dict[str, float]:
@@ -126,13 +75,16 @@ def advice_recall(table: pd.DataFrame, columns: dict[str, str]) -> dict[str, flo
     return found
 
 
+def skill2vec_lists(raw: Path) -> list[list[str]]:
+    """Each row of the ragged file, less its id."""
+    return [list(filter(None, row[1:])) for row in csv.reader(read_lines(raw / RAGGED))]
+
+
 def speeds(raw: Path, folder: Path) -> dict[int, int]:
-    """Profiles a minute for the whole command, on the ragged file's rows as lists."""
-    baskets = read_sets(raw / "skill2vec_ragged.csv.gz", ReadOptions(header=False, id="1"))
-    rows = baskets.sets.named(baskets.names)
-    table = pd.DataFrame(
-        {"title": ["".join(row[:1]) for row in rows], "skills": map(", ".join, rows)}
-    )
+    """Profiles a minute for the whole command. A list's first skill stands in for a title."""
+    rows = skill2vec_lists(raw)
+    titles = [row[0] if row else "" for row in rows]
+    table = pd.DataFrame({"title": titles, "skills": map(", ".join, rows)})
     found, path = {}, folder / "profiles.csv"
     for count in (len(table) // 10, len(table)):
         table[:count].to_csv(path, index=False)
@@ -143,38 +95,63 @@ def speeds(raw: Path, folder: Path) -> dict[int, int]:
     return found
 
 
+def report(**row: object) -> None:
+    print(json.dumps(row), flush=True)
+
+
+def report_rows(name: str, table: pd.DataFrame, titles: str) -> None:
+    columns = FILES[name]
+    variants: dict[str, dict] = {
+        "paper": {"preset": "paper"},
+        "default": {},
+        "title as text": {"text": columns["title"]},
+    }
+    for variant, options in variants.items():
+        cleaned = cddgen.profiles.clean(table, titles=titles, **options | columns)
+        sizes = cleaned.table["skills"].str.count("[^;]+")
+        report(
+            file=name,
+            variant=variant,
+            usable=usable_rows(cleaned.table),
+            too_few_skills=int((sizes < FEWEST_SKILLS).sum()),
+            **cleaned.summary,
+        )
+
+
+def report_merges(tables: dict[str, pd.DataFrame], raw: Path) -> None:
+    cells = {name: texts(table, FILES[name]["skills"]) for name, table in tables.items()}
+    cells["skill2vec"] = list(map(", ".join, skill2vec_lists(raw)))
+    mappings = {name: profile_labels.clean_skills(own).mapping for name, own in cells.items()}
+    report(merges=profile_labels.merge_precision(pd.concat(mappings.values())))
+    for name, mapping in mappings.items():
+        if recall := profile_labels.synonym_recall(name, mapping):
+            report(file=name, synonyms=recall)
+    report(made_up=profile_labels.made_up_scores())
+    report(prose=profile_labels.extraction_scores(cells["dice_jobs"]))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="holds the raw files")
     parser.add_argument("--titles", required=True, metavar="MODEL", help="trained on O*NET")
     parser.add_argument("--workdir", type=Path, default=Path("runs/benchmarks"))
-    parser.add_argument("--parts", nargs="+", default=["cleaning", "speed", "advice"])
+    parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
     flags = parser.parse_args()
     tables = {
         name: whole_table(flags.data / f"{name}.csv.gz", [*own.values()])
         for name, own in FILES.items()
     }
-
-    def report(**row: object) -> None:
-        print(json.dumps(row), flush=True)
-
-    if "cleaning" in flags.parts:
-        mappings = []
+    if "rows" in flags.parts:
         for name, table in tables.items():
-            for preset in ("paper", "default"):
-                start, options = time.perf_counter(), FILES[name] | {"preset": preset}
-                cleaned = cddgen.profiles.clean(table, titles=flags.titles, **options)  # type: ignore[arg-type]
-                rate = round(60 * len(table) / (time.perf_counter() - start))
-                usable = usable_rows(cleaned.table)
-                report(file=name, preset=preset, usable=usable, a_minute=rate, **cleaned.summary)
-            mappings.append(cleaned.mapping)
-        report(merges=merge_precision(pd.concat(mappings)))
-        report(prose=extraction_scores(texts(tables["dice_jobs"], FILES["dice_jobs"]["skills"])))
+            report_rows(name, table, flags.titles)
+    if "merges" in flags.parts:
+        report_merges(tables, flags.data)
     if "speed" in flags.parts:
         flags.workdir.mkdir(parents=True, exist_ok=True)
         report(profiles_a_minute=speeds(flags.data, flags.workdir))
-    for name, table in tables.items() if "advice" in flags.parts else ():
-        report(file=name, advice=advice_recall(table, FILES[name]))
+    if "advice" in flags.parts:
+        for name, table in tables.items():
+            report(file=name, advice=advice_recall(table, FILES[name]))
 
 
 if __name__ == "__main__":
