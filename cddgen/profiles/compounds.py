@@ -2,7 +2,7 @@
 
 import collections
 import re
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 
 from cddgen.profiles.lexicon import Lexicon
 from cddgen.profiles.names import key_of
@@ -26,26 +26,34 @@ def parts_of(name: str, lexicon: Lexicon) -> list[str]:
 
 
 class Compounds:
-    """Decides by `counts`, the rows that hold each entry, whether an entry is its parts."""
+    """Decides by `counts`, the rows that hold each entry, whether an entry is its parts.
+
+    A product, or a name in the user's `dictionary`, is a skill however rare it is.
+    """
 
     def __init__(
-        self, counts: Mapping[str, int], lexicon: Lexicon, settings: CleaningSettings
+        self,
+        counts: Mapping[str, int],
+        dictionary: Container[str],
+        lexicon: Lexicon,
+        settings: CleaningSettings,
     ) -> None:
-        self.lexicon, self.settings = lexicon, settings
+        self.dictionary, self.lexicon, self.settings = dictionary, lexicon, settings
         self.rows = collections.Counter[str]()
         for name, count in counts.items():
             self.rows[key_of(name)] += count
 
     def split(self, name: str) -> list[str]:
         parts = parts_of(name, self.lexicon)
-        if len(parts) == 1 or self.lexicon.knows(name) or not all(map(key_of, parts)):
+        is_whole = name in self.dictionary or self.lexicon.knows(name)
+        if len(parts) == 1 or is_whole or not all(map(key_of, parts)):
             return [name]
         parts = [self._completed(part, parts[-1]) for part in parts]
         whole_rows = self.rows[key_of(name)]
         rarer = [
             part
             for part in parts
-            if self.rows[key_of(part)] < whole_rows and not self.lexicon.is_product(part)
+            if self.rows[key_of(part)] < whole_rows and not self._is_sure(part)
         ]
         if rarer:
             is_established = (
@@ -55,6 +63,9 @@ class Compounds:
             if len(rarer) == len(parts) or is_established or has_fragment:
                 return [name]
         return [part for part in parts if not self.lexicon.is_filler(part)] or [name]
+
+    def _is_sure(self, part: str) -> bool:
+        return part in self.dictionary or self.lexicon.is_product(part)
 
     def _completed(self, part: str, last: str) -> str:
         """In "unit and integration testing", the first part is "unit testing"."""

@@ -63,7 +63,8 @@ class RowReader:
         self.fields = {cell: splitter.split(cell) for cell in dict.fromkeys(cells)}
         fields = [self.fields[cell] for cell in cells]
         self.vocabulary = Vocabulary(fields, edits, dictionary, word_model, lexicon, settings)
-        self.aliases_met = collections.Counter[tuple[str, str]]()
+        self.aliases = {key_of(alias): alias for alias in self.vocabulary.prose_merges}
+        self.aliases_met = collections.Counter[str]()
 
     def read(self, cell: str, other_prose: str) -> RowSkills:
         field = self.fields[cell]
@@ -78,19 +79,19 @@ class RowReader:
 
     def _in_prose(self, prose: str) -> list[str]:
         """Notes each alias that it meets, so that the mapping shows it."""
-        mentions, aliases = self.vocabulary.extractor.mentions(prose), self.vocabulary.prose_merges
+        mentions = self.vocabulary.extractor.mentions(prose)
         keys = {key_of(skill_name(prose[own.start : own.end])) for own in mentions}
-        self.aliases_met.update(aliases[key] for key in keys if key in aliases)
+        self.aliases_met.update(self.aliases[key] for key in keys if key in self.aliases)
         return [mention.skill for mention in mentions]
 
     def mapping_rows(self) -> list[MappingRow]:
-        merges = dict(self.vocabulary.merges)
-        for name, to in self.vocabulary.edits.items():
+        vocabulary, in_prose = self.vocabulary, self.vocabulary.prose_merges
+        merges = {name: own for name, own in vocabulary.merges.items() if name not in in_prose}
+        merges |= {alias: Merge(in_prose[alias], "alias, in prose") for alias in self.aliases_met}
+        for name, to in vocabulary.edits.items():
             if name not in merges or merges[name].to != to:
                 merges[name] = Merge(to, "yours")
-        counts = self.vocabulary.counts.copy()
-        for (alias, skill), count in self.aliases_met.items():
-            merges[alias], counts[alias] = Merge(skill, "alias, in prose"), count
+        counts = vocabulary.counts + self.aliases_met
         return in_order(
             MappingRow("skill", name, merge.to, counts[name], merge.why)
             for name, merge in merges.items()

@@ -1,7 +1,7 @@
 """Learns from a file's own lists what each entry means, and which skills prose may name."""
 
 import collections
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from cddgen.profiles.abbreviations import Abbreviations
 from cddgen.profiles.compounds import Compounds
@@ -25,7 +25,8 @@ class Vocabulary:
         merges: What the rules turn an entry into. Several skills are joined by JOINER.
         edits: The same, by the user's mapping. They win.
         extractor: Finds the skills in prose.
-        prose_merges: By their keys, the other names that it knows a skill by and no list has.
+        prose_merges: The skill of each other name that it knows and no list has. These belong in
+            the mapping only if prose has them.
     """
 
     def __init__(
@@ -42,14 +43,12 @@ class Vocabulary:
         lists = [dict.fromkeys(field.entries) for field in fields if field.entries]
         self.counts = collections.Counter(name for names in lists for name in names)
 
-        compounds = Compounds(self.counts, lexicon, settings)
-        parts = {
-            name: [name] if name in self.dictionary else compounds.split(name)
-            for name in self.counts
-        }
+        compounds = Compounds(self.counts, self.dictionary, lexicon, settings)
+        parts = {name: compounds.split(name) for name in self.counts}
         name_counts = collections.Counter(dict.fromkeys(dictionary, 0))
         for name, count in self.counts.items():
             name_counts.update(dict.fromkeys(parts[name], count))
+        self._trimmed = self._without_qualifiers(name_counts)
         merges = self._name_merges(name_counts, fields, parts, word_model)
         self.merges = {name: merge for name, merge in merges.items() if name in name_counts}
         for name, own in parts.items():
@@ -83,6 +82,14 @@ class Vocabulary:
     def _merged(self, name: str) -> str:
         return self.merges[name].to if name in self.merges else name
 
+    def _is_overruled(self, name: str) -> bool:
+        return self.edits.get(name, self._merged(name)) != self._merged(name)
+
+    def _without_qualifiers(self, names: Collection[str]) -> dict[str, Merge]:
+        trimmer = Trimmer(self.lexicon, names)
+        trimmed = {name: trimmer.trim(name) for name in names if name not in self.dictionary}
+        return {name: merge for name, merge in trimmed.items() if merge.to != name}
+
     def _name_merges(
         self,
         counts: Mapping[str, int],
@@ -90,12 +97,8 @@ class Vocabulary:
         parts: Mapping[str, Sequence[str]],
         word_model: WordModel | None,
     ) -> dict[str, Merge]:
-        """Drops qualifiers, then merges spellings, and then synonyms."""
-        lexicon, settings = self.lexicon, self.settings
-        trimmer = Trimmer(lexicon, counts)
-        trimmed = ((name, trimmer.trim(name)) for name in counts if name not in self.dictionary)
-        merges = {name: merge for name, merge in trimmed if merge.to != name}
-
+        """Once qualifiers are dropped, spellings are merged, and then synonyms."""
+        lexicon, settings, merges = self.lexicon, self.settings, self._trimmed
         prose = {field.prose.casefold() for field in fields}
         spellings = spelling_merges(
             merged_counts(counts, merges), lexicon, settings, word_model, prose, self.dictionary
@@ -132,12 +135,8 @@ class Vocabulary:
         for name in (*rarest_first, *only_edited):
             skills = self.meaning(name)
             if len(skills) == 1 and (name in trusted or skill_counts[skills[0]] >= floor):
-                skill_of[name] = skills[0]
-
-        # The lists may have "java 8" and never "java".
-        trimmed = [merge.to for merge in self.merges.values() if merge.to not in name_counts]
-        found = set(skill_of.values())
-        skill_of = {name: name for name in trimmed if name in found} | skill_of
+                is_qualified = name in self._trimmed and not self._is_overruled(name)
+                skill_of[self._trimmed[name].to if is_qualified else name] = skills[0]
 
         taken = set(map(key_of, [*name_counts, *self.edits, *skill_of]))
         aliases = {
@@ -145,14 +144,17 @@ class Vocabulary:
             for alias, skill in with_aliases(skill_of, self.lexicon).items()
             if key_of(alias) not in taken
         }
-        self.prose_merges = {key_of(alias): (alias, skill) for alias, skill in aliases.items()}
+        unlisted = [name for name in self.dictionary if not name_counts[name]]
+        self.prose_merges = aliases | {
+            name: self._merged(name) for name in unlisted if name in self.merges
+        }
         self.extractor = Extractor(aliases | skill_of, self.lexicon, self.settings, trusted)
 
     def _skills_within(self, counts: Mapping[str, int]) -> dict[str, list[str]]:
         """A rare entry such as "oracle rac tuning" also gives the common skills that it names."""
         common = {name: name for name in counts if counts[name] >= self.settings.common_skill_rows}
         extractor = Extractor(common, self.lexicon, self.settings)
-        chosen = {to for name, to in self.edits.items() if to != self._merged(name) or to == name}
+        chosen = {to for name, to in self.edits.items() if self._is_overruled(name) or to == name}
         return {
             name: extractor.find(name)
             for name, count in counts.items()

@@ -143,3 +143,9 @@ def test_no_shipped_alias_is_sure_of_two_meanings():
             if not name.endswith("?"):
                 lines[lexicon.loose_key(name)].add(names[0])
     assert {key: own for key, own in lines.items() if len(own) > 1} == {}
+
+
+def test_an_entry_is_split_into_names_of_the_users_dictionary():
+    cells = ["research and training"]
+    assert skills(cells) == cells
+    assert skills(cells, dictionary=["Research", "Training"]) == ["research;training"]
