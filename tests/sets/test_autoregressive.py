@@ -166,12 +166,15 @@ def test_the_rate_warms_up_stays_level_and_settles_to_zero():
     np.testing.assert_allclose(rates, expected, rtol=1e-6)
 
 
-def test_the_prior_is_gaussian_and_spares_the_labels_shortcut(params):
-    config = presets().config(changes={"width": 8, "item_prior": 3, "pair_prior": 7})
+def test_the_prior_is_gaussian(params):
+    config = presets().config(
+        changes={"width": 8, "item_prior": 3, "pair_prior": 7, "label_prior": 2}
+    )
 
     def penalty(p):
         items = jnp.sum(p["item_table"] ** 2) + jnp.sum(p["item_kernel"][:8] ** 2)
-        return (3 * items + 7 * jnp.sum(p["pair_halves"] ** 2)) / 2 / 50
+        labels = jnp.sum(p["item_kernel"][8:] ** 2)
+        return (3 * items + 2 * labels + 7 * jnp.sum(p["pair_halves"] ** 2)) / 2 / 50
 
     ones = jax.tree.map(np.ones_like, params)
     grads, _ = jax.jit(steps.gaussian_prior(config, rows=50).update)(ones, (), params)

@@ -8,7 +8,7 @@ from jaxtyping import Float, Int
 from ml_collections import ConfigDict
 
 from cddgen.records.schema import Rows, Schema
-from cddgen.sets.methods.autoregressive import calibration, steps, stopping
+from cddgen.sets.methods.autoregressive import calibration, memorization, steps, stopping
 from cddgen.sets.methods.autoregressive.masking import Batch
 from cddgen.sets.methods.autoregressive.network import Network, network_for
 from cddgen.sets.methods.autoregressive.state import State, initial_state
@@ -17,15 +17,17 @@ from cddgen.settings import override
 from cddgen.training.batches import batch_capacity, pack, shuffled_rows
 from cddgen.training.phase import Phase
 
+PRIORS = ("item_prior", "pair_prior", "label_prior")
 LOWEST_BIAS = -20  # Calibration rules out an impossible size only after training.
 
 
-def scaled_to(config: ConfigDict, rows: int) -> ConfigDict:
+def scaled_to(config: ConfigDict, rows: int, prior_scale: float) -> ConfigDict:
     """Few rows do better with smaller batches, at a rate that is lower in proportion."""
     multiples = math.ceil(rows / (config.epoch_steps * config.smallest_batch))
     batch_size = min(config.batch_size, multiples * config.smallest_batch)
     rate = config.learning_rate * batch_size / config.batch_size
-    return override(config, {"batch_size": batch_size, "learning_rate": rate})
+    priors = {name: prior_scale * config[name] for name in PRIORS}
+    return override(config, {"batch_size": batch_size, "learning_rate": rate} | priors)
 
 
 def initial_params(
@@ -57,11 +59,12 @@ def steps_between_reviews(config: ConfigDict, rows: int) -> int:
 
 
 def plan(config: ConfigDict, schema: Schema, rows: Rows) -> Plan:
-    count = len(rows.sets)
-    config = scaled_to(config, count)
-    batch_size = config.batch_size
     size_shares = calibration.size_log_shares(rows.sets.sizes, config.min_count)
     log_shares = [size_shares, *map(calibration.label_log_shares, rows.labels.T)]
+    rows = memorization.without_repeats(config, rows)
+    count = len(rows.sets)
+    config = scaled_to(config, count, memorization.prior_scale(config, schema, rows))
+    batch_size = config.batch_size
     network = network_for(config, schema, len(size_shares))
     capacity = batch_capacity(rows.sets.sizes, batch_size)
 

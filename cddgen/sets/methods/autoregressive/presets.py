@@ -28,8 +28,14 @@ OPTIMIZER = {
     "warmup_steps": 30,
     "adam_b2": 0.99,
     "muon_rms": 0.2,
+}
+REGULARIZATION = {
     "item_prior": 10.0,
     "pair_prior": 30.0,
+    "label_prior": 0.1,
+    "unique_prior": 10.0,
+    "prior_growth": 5000.0,
+    "repeat_chance": 0.01,
     "matrix_decay": 4000.0,
     "max_matrix_decay": 10.0,
 }
@@ -42,12 +48,12 @@ STOPPING = {
     "average_rate": 0.005,
     "patience": 3,
     "tolerance": 1.5e-3,
-    "settle": 2.0,
+    "settle": 1.0,
     "max_steps": 20_000,
 }
 
 PRESETS = Presets(
-    named={"default": NETWORK | OBJECTIVE | OPTIMIZER | STOPPING},
+    named={"default": NETWORK | OBJECTIVE | OPTIMIZER | REGULARIZATION | STOPPING},
     positive=(
         *("width", "hidden", "blocks", "exact_counts"),
         *("batch_size", "smallest_batch", "epoch_steps", "learning_rate", "warmup_steps"),
@@ -58,4 +64,15 @@ PRESETS = Presets(
         *("size_masking", "empty_size_masking", "label_masking", "unsized_label_masking"),
         *("empty_share", "adam_b2", "held_out", "average_rate", "tolerance"),
     ),
+    earlier={
+        1: {
+            "default": {
+                "label_prior": 0.0,
+                "unique_prior": 0.0,
+                "prior_growth": 0.0,
+                "repeat_chance": 0.0,
+                "settle": 2.0,
+            }
+        }
+    },
 )

@@ -19,11 +19,11 @@ def gaussian_prior(config: ConfigDict, rows: int) -> optax.GradientTransformatio
     """Adds a prior's gradient. Unlike Adam's own decay, it holds back rare items the most."""
 
     def add_gradient(grads: dict, params: dict) -> dict:
-        # The labels' shortcut goes free, so that a label keeps its own rare items.
+        # The rest of the kernel is the labels' shortcut. Its weak prior leaves them rare items.
         reads_code = jnp.arange(len(params["item_kernel"])) < config.width
         precisions = {
             "item_table": config.item_prior,
-            "item_kernel": config.item_prior * reads_code[:, None],
+            "item_kernel": jnp.where(reads_code, config.item_prior, config.label_prior)[:, None],
             "pair_halves": config.pair_prior,
         }
         return grads | {

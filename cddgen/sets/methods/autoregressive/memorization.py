@@ -1,0 +1,47 @@
+"""What keeps the network from remembering single rows. docs/privacy.md has the measurements."""
+
+import numpy as np
+from jaxtyping import Float, Int
+from ml_collections import ConfigDict
+
+from cddgen.records.schema import Rows, Schema
+from cddgen.records.sets import Sets
+
+
+def twins(sets: Sets) -> tuple[Int[np.ndarray, " rows"], Int[np.ndarray, " rows"]]:
+    """For each row, the first row with the same items, and how many rows have just those."""
+    keys = np.random.default_rng(0).integers(0, 2**63, sets.width, np.uint64)
+    hashes = np.zeros(len(sets), np.uint64)
+    np.add.at(hashes, sets.rows, keys[sets.ids])
+    _, first, group, counts = np.unique(hashes, True, True, True)
+    return first[group], counts[group]
+
+
+def expected_by_chance(sets: Sets) -> Float[np.ndarray, " rows"]:
+    """How many rows would hold all of each row's items, if items were independent."""
+    log_shares = np.log(np.maximum(sets.counts, 1) / len(sets))
+    return len(sets) * np.exp(np.bincount(sets.rows, log_shares[sets.ids], len(sets)))
+
+
+def without_repeats(config: ConfigDict, rows: Rows) -> Rows:
+    """Keeps one copy of an unlikely row that occurs fewer times than the floor.
+
+    Such a row is probably one person's, entered again. Each copy would teach it once more.
+    """
+    first, copies = twins(rows.sets)
+    is_repeat = (first != np.arange(len(first))) & (copies < config.min_count)
+    is_unlikely = expected_by_chance(rows.sets) < config.repeat_chance
+    return rows.take(np.flatnonzero(~(is_repeat & is_unlikely)))
+
+
+def prior_scale(config: ConfigDict, schema: Schema, rows: Rows) -> float:
+    """How many times their own values the priors are.
+
+    A network remembers more of each row the more names it has weights for, and the fewer rows
+    share those weights. A row that others repeat tells nothing of one person, so data that is
+    mostly such rows is hardly held back. The power of the rows was found by experiment.
+    """
+    names = len(schema.items) + sum(schema.label_sizes)
+    unique_share = np.mean(twins(rows.sets)[1] == 1)
+    growth = config.prior_growth * names / len(rows.sets) ** 1.5
+    return float(1 + unique_share * (config.unique_prior + growth))
