@@ -20,6 +20,8 @@ from cddgen.cli.options import (
     run_training,
 )
 
+NOT_SHAREABLE_STATUS = 3
+
 
 def mark(text: str) -> str:
     """A tab is hard to type in a shell."""
@@ -39,8 +41,11 @@ def sample(model: Path, out: Path | None, labels: list[tuple[str, str]], **optio
     cddgen.load(model).write(out, labels=wanted, progress=True, **options)
 
 
-def evaluate(**options: Any) -> None:
-    print(json.dumps(cddgen.evaluate(**with_types(options)), indent=1))
+def evaluate(require_shareable: bool, **options: Any) -> None:
+    report = cddgen.evaluate(**with_types(options))
+    print(json.dumps(report, indent=1))
+    if require_shareable and not report["verdict"]["shareable"]:
+        raise SystemExit(NOT_SHAREABLE_STATUS)
 
 
 def add_commands(commands: Commands) -> None:
@@ -98,5 +103,6 @@ def add_evaluate(parser: argparse.ArgumentParser) -> None:
     add("--out", metavar="FILE", help="write an HTML report here")
     add("--rows", metavar="N", type=int, default=50_000, help="how many to sample from --model")
     add("--seed", metavar="N", type=int, default=0)
+    add("--require-shareable", action="store_true", help="exit with status 3 if the verdict fails")
     add("--min-count", metavar="N", type=int, help="leave out rarer items; the model's, or 5")
     add_reading(parser)

@@ -1,7 +1,9 @@
-"""The paper's two metrics, and the other statistics by which sets are compared."""
+"""CorrGAN's two metrics, and the other statistics by which sets are compared."""
+
+from collections.abc import Iterator
 
 import numpy as np
-from jaxtyping import Float
+from jaxtyping import Float, UInt64
 from scipy import sparse
 
 from cddgen.records.sets import Sets
@@ -55,23 +57,31 @@ def size_distance(a: Sets, b: Sets) -> float:
     return float(np.abs(size_shares(a, largest) - size_shares(b, largest)).sum() / 2)
 
 
+def row_hashes(sets: Sets) -> UInt64[np.ndarray, " rows"]:
+    """Equal for rows with the same ids: the sum of a random 64-bit number for each id."""
+    numbers = np.random.default_rng(0).integers(0, 2**64, sets.width, np.uint64)
+    hashes = np.zeros(len(sets), np.uint64)
+    np.add.at(hashes, sets.rows, numbers[sets.ids])
+    return hashes
+
+
 def copy_share(sets: Sets, known: Sets) -> float:
-    """The share of `sets` that equal one of `known`. Both have sorted rows."""
+    """The share of `sets` that equal one of `known`."""
+    return float(np.isin(row_hashes(sets), row_hashes(known)).mean()) if len(sets) else 0.0
 
-    def keys(of: Sets) -> list[bytes]:
-        return [row.tobytes() for row in np.split(of.ids, of.offsets[1:-1])]
 
-    seen = set(keys(known))
-    return float(np.mean([key in seen for key in keys(sets)])) if len(sets) else 0.0
+def jaccard_blocks(sets: Sets, known: Sets) -> Iterator[Float[np.ndarray, "_ known"]]:
+    """The Jaccard similarity of each row to each row of `known`, a few rows at a time."""
+    x, transposed = sets.matrix(), known.matrix().T.tocsr()
+    sizes, known_sizes = sets.sizes.astype(np.float32), known.sizes.astype(np.float32)
+    step = max(BLOCK_CELLS // len(known), 1)
+    for first in range(0, len(sets), step):
+        block = slice(first, first + step)
+        shared = (x[block] @ transposed).toarray()
+        yield shared / np.maximum(sizes[block, None] + known_sizes - shared, 1)
 
 
 def nearest_similarity(sets: Sets, known: Sets) -> Float[np.ndarray, " rows"]:
     """Each row's largest Jaccard similarity to a row of `known`."""
-    x, transposed = sets.matrix(), known.matrix().T.tocsr()
-    sizes, known_sizes = sets.sizes.astype(np.float32), known.sizes.astype(np.float32)
-    nearest, step = np.zeros(len(sets)), max(BLOCK_CELLS // len(known), 1)
-    for first in range(0, len(sets), step):
-        part = slice(first, first + step)
-        shared = (x[part] @ transposed).toarray()
-        nearest[part] = (shared / np.maximum(sizes[part, None] + known_sizes - shared, 1)).max(1)
-    return nearest.round(6)  # 7/10 in single precision would fall short of 0.7.
+    nearest = [np.zeros(0), *(block.max(axis=1) for block in jaccard_blocks(sets, known))]
+    return np.concatenate(nearest).round(6)  # 7/10 in single precision would fall short of 0.7.

@@ -69,14 +69,14 @@ def detection_auc(rows: Rows, test: Rows) -> float | None:
 def label_accuracy(rows: Rows, test: Rows, column: int) -> float | None:
     """The accuracy on real rows of a logistic regression that learnt from `rows`."""
     rows, test = (r.take(np.flatnonzero(r.labels[:, column] != UNKNOWN)) for r in (rows, test))
-    taught, truth = rows.labels[:, column], test.labels[:, column]
-    if not len(taught) or not len(truth):
+    targets, truth = rows.labels[:, column], test.labels[:, column]
+    if not len(targets) or not len(truth):
         return None
-    if len(set(taught)) == 1:
-        return float(np.mean(truth == taught[0]))
+    if len(set(targets)) == 1:
+        return float(np.mean(truth == targets[0]))
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)  # The cap is part of the measure.
-        model = LogisticRegression(max_iter=60, tol=1e-3).fit(rows.sets.matrix(), taught)
+        model = LogisticRegression(max_iter=60, tol=1e-3).fit(rows.sets.matrix(), targets)
     return float(model.score(test.sets.matrix(), truth))
 
 
@@ -89,6 +89,7 @@ class Scorer:
     test: Rows
     train_names: Sequence[str]
     coin_rows: int
+    _similarities: dict[bytes, np.ndarray] = dataclasses.field(default_factory=dict)
 
     @classmethod
     def of(
@@ -106,10 +107,13 @@ class Scorer:
         return self.schema.encode(dataclasses.replace(records, layout=layout))
 
     def similarities(self, sets: Sets) -> np.ndarray:
+        """How like its nearest training row each of some long rows is."""
         long = long_rows(sets)
-        return metrics.nearest_similarity(
-            long.take(shuffled(len(long), COMPARED_ROWS)), self.train.sets
-        )
+        compared = long.take(shuffled(len(long), COMPARED_ROWS))
+        key = metrics.row_hashes(compared).tobytes()
+        if key not in self._similarities:  # The scores, the verdict and the page all ask.
+            self._similarities[key] = metrics.nearest_similarity(compared, self.train.sets)
+        return self._similarities[key]
 
     def scores(self, rows: Rows, unseen: Sets | None = None, invented: int = 0) -> Scores:
         """Copies are counted in `unseen` where it is given, and else in `rows`."""
@@ -128,8 +132,8 @@ class Scorer:
             "invented_items": invented,
         }
         if self.schema.labels:
-            taught = rows.take(shuffled(len(sets), len(train)))
-            each = [label_accuracy(taught, self.test, n) for n in range(len(self.schema.labels))]
+            as_many = rows.take(shuffled(len(sets), len(train)))
+            each = [label_accuracy(as_many, self.test, n) for n in range(len(self.schema.labels))]
             known = [accuracy for accuracy in each if accuracy is not None]
             scores["label_accuracy"] = float(np.mean(known)) if known else None
         return {name: value and float(f"{value:.4g}") for name, value in scores.items()}

@@ -8,7 +8,8 @@ from collections.abc import Callable
 import jax
 import jax.numpy as jnp
 
-from cddgen.records.reader import Reading, read_sets
+from cddgen.records.options import ReadOptions
+from cddgen.records.reader import read_sets
 from cddgen.sets.fitting import trainer_for
 from cddgen.sets.methods.registry import presets
 from cddgen.training.loop import run_chunk
@@ -49,7 +50,7 @@ def main() -> None:
     for name in flags.sets:
         train = files(flags.data, name)[0]
         trainer = trainer_for(
-            presets().config(), read_sets(train, Reading(labels=labels_of(train)))
+            presets().config(), read_sets(train, ReadOptions(labels=labels_of(train)))
         )
         phase, state = trainer.phases[0], trainer.start()
         batches = phase.batches(0)

@@ -4,7 +4,7 @@ import dataclasses
 import logging
 import os
 from pathlib import Path
-from typing import Unpack
+from typing import Any, Unpack
 
 from cddgen.errors import UserError
 from cddgen.files.atomic import StrPath, write_text
@@ -12,9 +12,10 @@ from cddgen.files.cells import folded
 from cddgen.records.options import ReadArguments, ReadOptions
 from cddgen.records.reader import Data, read_like, read_sets
 from cddgen.records.records import Records
+from cddgen.sets import disclosure
 from cddgen.sets.methods import shared_fields
 from cddgen.sets.model import Model, load
-from cddgen.sets.scores import Scorer, Scores
+from cddgen.sets.scores import Scorer
 from cddgen.training.store import require_writable
 
 log = logging.getLogger("cddgen")
@@ -32,8 +33,10 @@ def evaluate(
     min_count: int | None = None,
     overwrite: bool = False,
     **reading: Unpack[ReadArguments],
-) -> dict[str, Scores]:
+) -> dict[str, dict[str, Any]]:
     """Returns the `synthetic` scores, the `real` and `independent` floors, and the `gap`.
+
+    `verdict` says whether the synthetic rows may be shared, and `disclosure` has its figures.
 
     Args:
         train: The rows that the generator learnt from.
@@ -64,24 +67,28 @@ def evaluate(
         made = read_like(synthetic, real.layout, options.encoding, options.sheet)
     unseen = read_like(test, real.layout, options.encoding, options.sheet)
     for name, records in {"test": unseen, "synthetic": made}.items():
-        if lacking := set(map(folded, real.layout.labels)) - set(
-            map(folded, records.layout.labels)
-        ):
+        lacking = set(map(folded, real.layout.labels)) - set(map(folded, records.layout.labels))
+        if lacking:
             raise UserError(f"The {name} rows lack the label column {lacking.pop()!r}.")
 
-    own = model.config if model else shared_fields.FIELDS
-    floor = (
-        max(own["min_count"], shared_fields.FIELDS["min_count"])
-        if min_count is None
-        else max(min_count, 1)
-    )
-    scorer = Scorer.of(real, unseen, floor, own["label_bins"], len(made.sets))
+    fields = model.config if model else shared_fields.FIELDS
+    if min_count is None:
+        min_count = max(fields["min_count"], shared_fields.FIELDS["min_count"])
+    floor = max(min_count, 1)
+    scorer = Scorer.of(real, unseen, floor, fields["label_bins"], len(made.sets))
     scores = scorer.report(made)
+    verdict = disclosure.judge(scorer, real, unseen, made, floor)
     if out is not None:
         from cddgen.sets.reports.page import render  # Matplotlib is slow to import.
 
-        write_text(Path(out), render(scorer, scorer.encode(made), scores, floor))
-    return scores
+        write_text(Path(out), render(scorer, scorer.encode(made), scores, verdict, floor))
+    return scores | {
+        "disclosure": {
+            name: {part: round(figure, 4) for part, figure in check._asdict().items()}
+            for name, check in verdict.checks.items()
+        },
+        "verdict": {"shareable": verdict.shareable, "reasons": verdict.reasons},
+    }
 
 
 def with_usual_label(records: Records) -> Records:

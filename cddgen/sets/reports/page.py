@@ -8,7 +8,9 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from cddgen.records.schema import Rows
+from cddgen.records.sets import Sets
 from cddgen.sets import metrics
+from cddgen.sets.disclosure import CHECKS, Verdict
 from cddgen.sets.reports import plots
 from cddgen.sets.scores import COMMON_ITEMS, Scorer, Scores
 
@@ -69,21 +71,23 @@ def extremes(names: list[str], real: np.ndarray, made: np.ndarray) -> dict[str, 
     return {k: [(names[n], real[n], made[n]) for n in ids[:LISTED]] for k, ids in chosen.items()}
 
 
+def common_pairs(sets: Sets) -> np.ndarray:
+    shares = metrics.cooccurrence(sets.keep(sets.ids < COMMON_ITEMS))
+    return shares[:COMMON_ITEMS, :COMMON_ITEMS].toarray()
+
+
 def pair_extremes(scorer: Scorer, synthetic: Rows, floor: int) -> dict[str, list[tuple]]:
     """Only pairs that `floor` training rows hold: a rarer one's share is a withheld count."""
     train, names = scorer.train.sets, scorer.schema.items
-    real, made = (
-        metrics.cooccurrence(sets.keep(sets.ids < COMMON_ITEMS))[
-            :COMMON_ITEMS, :COMMON_ITEMS
-        ].toarray()
-        for sets in (train, synthetic.sets)
-    )
+    real, made = common_pairs(train), common_pairs(synthetic.sets)
     pairs = np.nonzero(np.triu(real * len(train) > floor - 0.5))
     both = [f"{names[a]} + {names[b]}" for a, b in zip(*pairs, strict=True)]
     return extremes(both, real[pairs], made[pairs])
 
 
-def render(scorer: Scorer, synthetic: Rows, scores: dict[str, Scores], floor: int) -> str:
+def render(
+    scorer: Scorer, synthetic: Rows, scores: dict[str, Scores], verdict: Verdict, floor: int
+) -> str:
     train = scorer.train.sets
     sets = {"real": scorer.test.sets, "synthetic": synthetic.sets, "independent": scorer.coins.sets}
     largest = max(np.quantile(own.sizes, 0.995) for own in sets.values())
@@ -103,6 +107,8 @@ def render(scorer: Scorer, synthetic: Rows, scores: dict[str, Scores], floor: in
     )
     return templates.get_template("report.html").render(
         scores=scores,
+        verdict=verdict,
+        checks=CHECKS,
         guide={name: text for name, text in GUIDE.items() if name in scores["synthetic"]},
         figures={name: embedded(figure) for name, figure in figures.items()},
         changes={

@@ -6,14 +6,14 @@ from ml_collections import ConfigDict
 
 from cddgen.records.schema import Rows, Schema
 from cddgen.records.sets import Sets
+from cddgen.sets.metrics import row_hashes
 
 
 def twins(sets: Sets) -> tuple[Int[np.ndarray, " rows"], Int[np.ndarray, " rows"]]:
     """For each row, the first row with the same items, and how many rows have just those."""
-    keys = np.random.default_rng(0).integers(0, 2**63, sets.width, np.uint64)
-    hashes = np.zeros(len(sets), np.uint64)
-    np.add.at(hashes, sets.rows, keys[sets.ids])
-    _, first, group, counts = np.unique(hashes, True, True, True)
+    _, first, group, counts = np.unique(
+        row_hashes(sets), return_index=True, return_inverse=True, return_counts=True
+    )
     return first[group], counts[group]
 
 
