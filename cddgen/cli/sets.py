@@ -59,6 +59,7 @@ def add_reading(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--items", metavar="COL", help="the column of items, or several: DX1,DX2,DX3 or 'DX*'")
     repeatable(parser, "--id", "a column that tells which rows are one set", metavar="COL")
+    add("--person", metavar="COL", help="the column that tells whose record it is")
     repeatable(parser, "--label", "a label column", metavar="COL", dest="labels")
     add("--quantity", metavar="COL", help="a long table's column in which zero means absent")
     types = "a column's type: category, number, date or list"

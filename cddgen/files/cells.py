@@ -15,6 +15,8 @@ from cddgen.errors import UserError, unknown
 NUMBER = re.compile(r"[+-]?(\d+(\.\d*)?|\.\d+)([eE][+-]?\d+)?", re.ASCII)
 LIST_TYPES = (list, tuple, set, frozenset, np.ndarray)
 INVISIBLE = "\0\N{BYTE ORDER MARK}\N{ZERO WIDTH SPACE}"
+# Composing accents is quadratic in a run of them, and no language has such a run.
+PILE_OF_MARKS = re.compile(r"[^\w\s\x00-\x7f]{64}")
 # Each of these holds a gap without changing the values around it.
 COLUMN_TYPES: dict[type, Any] = {str: "str", int: "Int64", float: "float64", bool: "boolean"}
 
@@ -56,7 +58,9 @@ def as_text(value: object) -> str:
 
 def tidy(value: object) -> str:
     """Drops what the eye cannot see: padding, no-break spaces and how accents are composed."""
-    text = unicodedata.normalize("NFC", as_text(value))
+    text = as_text(value)
+    if not text.isascii() and not PILE_OF_MARKS.search(text):
+        text = unicodedata.normalize("NFC", text)
     return text.replace("\N{NO-BREAK SPACE}", " ").strip(INVISIBLE).strip()
 
 

@@ -16,6 +16,7 @@ DELIMITERS = (",", "\t", ";", "|")
 # No text holds this delimiter, so each line is one cell. A lone column often has no quotes.
 ONE_COLUMN = "\N{INFORMATION SEPARATOR ONE}"
 EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*[\r\n]')
+QUOTED_NEIGHBOUR = re.compile(r'\A"[^"]*"([,;|\t])')
 SNIFFED_LINES = 200
 SNIFFED_CHARACTERS = 2**14
 LONGEST_CELL = 2**24
@@ -156,14 +157,14 @@ def parsed_rows(name: str, lines: Iterator[str], dialect: dict[str, Any]) -> Ite
 
 def oddly_quoted_row(line: str, dialect: dict[str, Any]) -> list[str]:
     """The cells of a line whose quotes break the rules of CSV, or none if they are unclear."""
+    if dialect["delimiter"] == ONE_COLUMN and (joint := QUOTED_NEIGHBOUR.search(line)):
+        # A lone list column, written as if each item were a cell.
+        return [joint[1].join(next(csv.reader([line], delimiter=joint[1], skipinitialspace=True)))]
     delimiter = re.escape(dialect["delimiter"])
     unpadded = re.sub(rf'" +(?={delimiter}|\r?$)', '"', line)
-    readings: list[tuple[str, dict[str, Any]]] = [
-        (unpadded, {}),
-        (line, {"escapechar": "\\", "doublequote": False}),  # As Spark and MySQL write.
-    ]
-    if '\\"' not in line:
-        readings.pop()
+    readings: list[tuple[str, dict[str, Any]]] = [(unpadded, {})]
+    if '\\"' in line:  # As Spark and MySQL write.
+        readings.append((line, {"escapechar": "\\", "doublequote": False}))
     # Files with tabs seldom have quoting. Elsewhere, a quote that is never closed is damage.
     if dialect["delimiter"] in ("\t", ONE_COLUMN) or line.count('"') % 2 == 0:
         readings.append((line, {"quoting": csv.QUOTE_NONE}))

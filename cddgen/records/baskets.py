@@ -3,6 +3,7 @@
 import collections
 import dataclasses
 import itertools
+import re
 from collections.abc import Sequence
 
 import pandas as pd
@@ -14,25 +15,30 @@ from cddgen.files.grid import TOP_ROWS, Grid, first_full_line, is_blank, is_comm
 from cddgen.files.separators import FREELY_MIXED, likely_separators, mixing
 from cddgen.records import keys, lists, spread
 from cddgen.records.layouts import Layout
-from cddgen.records.options import EVERY_COLUMN, ITEMS, ReadOptions, Unclear
+from cddgen.records.options import EVERY_COLUMN, ITEMS, ReadOptions, Unclear, as_tuple
 from cddgen.records.records import Records, listed_sets
 from cddgen.records.tabular import read_columns
 
 LONGEST_TITLE = 8
+LIST_MARKS = re.compile(r"""[,;|\[\]{}"']""")
 Cells = list[list[str]]
 
 
 def recurring(lines: Cells) -> list[bool]:
-    """Whether each line shares a cell with another. A title or a header does not."""
-    counts = collections.Counter(cell for line in lines for cell in set(line) if cell)
-    return [any(counts[cell] > 1 for cell in line) for line in lines]
+    """Whether each line shares a name with another. A title or a header does not."""
+    names = [{name.strip() for name in LIST_MARKS.split(",".join(line))} - {""} for line in lines]
+    counts = collections.Counter(itertools.chain.from_iterable(names))
+    return [any(counts[name] > 1 for name in own) for own in names]
 
 
 def has_header(top: Cells) -> bool:
     """The first full line is as wide as any, and its names do not come back as values."""
     line = first_full_line(top)
     widths = [len(without_padding(row)) for row in top]
-    return widths[line] == max(widths[line:]) and not any(recurring(top)[: line + 1])
+    if widths[line] < max(widths[line:]):
+        return False
+    is_from_pandas = top[line][:3] == ["", "0", "1"]
+    return is_from_pandas or not any(recurring(top)[: line + 1])
 
 
 def looks_like_baskets(top: Cells) -> bool:
@@ -115,7 +121,7 @@ def read_baskets(grid: Grid, options: ReadOptions) -> Records:
         )
         return read_columns(table.assign(**{place: joined}), options).noting(*lines.notes)
     named = [place for place in lines.leading if place in (*lines.ids, *options.label_columns)]
-    mark = options.separator and (options.separator.strip(" ") or " ")
+    mark = options.separator and lists.mark_of(options.separator)
     if mark and grid.delimiter not in (None, mark):
         raise UserError(f"The items are separated by {grid.delimiter!r}, and not by {mark!r}.")
     layout = Layout(
@@ -123,6 +129,7 @@ def read_baskets(grid: Grid, options: ReadOptions) -> Records:
         columns=[*named, ITEMS],
         items=ITEMS,
         ids=lines.ids,
+        person=as_tuple(options.person),
         labels=options.label_columns,
         ignored=lines.ignored,
         separator=grid.delimiter or ",",
@@ -156,7 +163,9 @@ class Lines:
             items = map(str.strip, filter(None, cells[len(leading) :]))
             baskets.append([item for item in items if item])
         baskets = without_marked_padding(baskets, options.missing)
-        return cls(baskets, leading, list(options.id_columns))
+        # On a line, a person's key keeps its place as an id.
+        ids = [place for place in leading if place not in options.label_columns]
+        return cls(baskets, leading, ids)
 
     def set_aside_other_cells(self) -> None:
         """Takes ids, dates and counts out of the baskets, from either end of the lines."""

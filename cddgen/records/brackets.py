@@ -93,12 +93,17 @@ def held_keys(text: str) -> list[str]:
 def style_of(texts: Sequence[str]) -> str:
     """The style that writes lists most like `texts`."""
     whole = "\n".join(texts)
-    quoted = [inner[0] for text in texts if (inner := inside(text)) and QUOTED.match(inner)]
+    quoted = {
+        entry["quoted"][0]
+        for text in texts
+        for entry in ENTRY.finditer(inside(text) or "")
+        if entry["quoted"]
+    }
     if whole.startswith("{") and "'" not in quoted:
         return POSTGRES
     if not quoted:
         return BARE
-    if len(re.findall(r"'\s+'", whole)) > whole.count("', '"):
+    if len(re.findall(r"""['"] +['"]""", whole)) > len(re.findall(r"""['"], ?['"]""", whole)):
         return NUMPY
     return PYTHON if "'" in quoted else JSON
 

@@ -17,7 +17,23 @@ from cddgen.records.labels import MISSING, MISSING_NUMBERS, Category, Date, Labe
 MAX_VALUES = 5000
 LEADING_ZERO = re.compile(r"0\d")
 CODE_WORDS = {"code", "id", "key", "no", "nbr", "zip", "zipcode", "postcode", "postal", "plz"}
-CODE_WORDS |= {"drg", "icd", "cpt", "isco", "soc", "naics", "sic", "fips", "sku", "ean", "upc"}
+CODE_WORDS |= {
+    "drg",
+    "icd",
+    "diag",
+    "dx",
+    "cpt",
+    "isco",
+    "soc",
+    "naics",
+    "sic",
+    "fips",
+    "sku",
+    "ean",
+    "upc",
+}
+MEASURE_WORDS = {"of", "years", "lines", "count", "length"}  # As in "lines of code".
+LETTERED_CODE = re.compile(r"[A-Z]\d[\d.]*")  # ICD-9 has "V57" among its numbers.
 COMPACT_DATES = {6: "%Y%m", 8: "%Y%m%d", 14: "%Y%m%d%H%M%S"}
 TWO_DIGIT_YEARS = (
     "%m/%d/%y",
@@ -59,7 +75,7 @@ class Tally:
 
 
 def words_of(name: str) -> set[str]:
-    """ "CustomerID" and "customer_id" have the same words."""
+    """The same for "CustomerID" as for "customer_id"."""
     return {word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", name)}
 
 
@@ -84,8 +100,9 @@ def learn_label(
         label = dataclasses.replace(label, values=kept)
     if not label.values:
         raise UserError(
-            f"No value of the label {name!r} is held by {rules.min_count} rows or more. Leave that "
-            "label out, lower the floor with --set min_count=N, or settle its type with --type."
+            f"No value of the label {name!r} is held by {rules.min_count} people or more. "
+            "Leave that label out, lower the floor with --set min_count=N, "
+            "or settle its type with --type."
         )
     if len(label.values) > MAX_VALUES:
         raise UserError(
@@ -145,7 +162,9 @@ def are_codes(name: str, numbers: Float[np.ndarray, " texts"], tally: Tally, flo
     if (numbers[is_number] < 0).any():
         return False
     words = words_of(name)
-    if words & CODE_WORDS and not words & {"of", "years", "lines"}:
+    if words & CODE_WORDS and not words & MEASURE_WORDS:
+        return True
+    if sum(map(bool, map(LETTERED_CODE.fullmatch, tally.texts))) >= 3:
         return True
     if (numbers[is_number] % 1).any() or tally.share(tally.counts >= max(floor, 2)) < 0.9:
         return False
@@ -172,7 +191,8 @@ def binned(label: Number, tally: Tally, rules: LabelRules) -> Number:
         if isinstance(label, Date):
             values.append(labels.on_the_hour(tally.texts[middle], label.format))
         elif rules.infer_types and floor > 1 and 2 * len(common) >= len(members):
-            values.append(tally.texts[common[len(common) // 2]])
+            nearest = common[np.argmin(np.abs(numbers[common] - numbers[middle]))]
+            values.append(as_text(numbers[nearest]))
         else:
             values.append(as_text(rounded(numbers[middle], bounds[place], bounds[place + 1])))
     is_word = np.isnan(numbers) & tally.is_filled & (tally.counts >= floor)

@@ -1,4 +1,4 @@
-"""Tells the cells that stand among items but are none: ids, dates, addresses and counts.
+"""Keys, and how to tell the cells among items that are none: ids, dates and counts.
 
 Each test takes one cell from every row, and the other cells of those rows.
 """
@@ -6,10 +6,25 @@ Each test takes one cell from every row, and the other cells of those rows.
 import re
 from collections.abc import Sequence
 
+import numpy as np
+import pandas as pd
+from jaxtyping import Int
+
+from cddgen.files.cells import numbered
+
 CODED = re.compile(r"[\d@]")
 # One chance event proves nothing, so a test waits for this many.
 ENOUGH = 5
 Others = Sequence[Sequence[str]]
+
+
+def key_numbers(table: pd.DataFrame, ids: Sequence[str]) -> Int[np.ndarray, " rows"]:
+    """Numbers the keys that the `ids` columns make together, in the order of their first rows."""
+    numbers = np.zeros(len(table), np.int64)
+    for name in ids:
+        places, values = numbered(table[name])
+        numbers = pd.factorize(numbers * len(values) + places)[0]
+    return numbers
 
 
 def share(tests: Sequence[bool]) -> float:
@@ -17,7 +32,7 @@ def share(tests: Sequence[bool]) -> float:
 
 
 def shape(text: str) -> str:
-    """ "C-104" and "K-7" have one shape."""
+    """Such as "a-9", for both "C-104" and "K-7"."""
     return re.sub(r"[^\W\d]+", "a", re.sub(r"\d+", "9", text))
 
 
@@ -55,6 +70,8 @@ def are_keys(cells: Sequence[str], others: Others) -> bool:
         return True  # These never recur, though the cells beside them mostly do.
     if share([bool(CODED.search(cell)) for cell in filled]) < 0.9:
         return False
+    if are_counts(nexts, [items[1:] for items in others if items]):
+        return True  # The items begin after their count.
     shapes = set(map(shape, filled))
     look_alike = share([shape(item) in shapes for items in others for item in items]) >= 0.01
     return keep_their_place(cells, others) and (not look_alike or items_move(others))

@@ -3,7 +3,7 @@
 import dataclasses
 from collections.abc import Mapping, Sequence
 
-from cddgen.records import lists
+from cddgen.records import brackets, lists
 from cddgen.records.options import MISSING_MARKERS
 
 
@@ -19,6 +19,7 @@ class Layout:
             items begin. A spread list has none.
         spread: The columns that a list is spread over.
         ids: The columns that together make a set's key.
+        person: The columns that tell whose record it is. A sample has them only if they are ids.
         quantity: The column of a long table in which zero means absent.
         ignored: What would be taken for items but is not: columns of a wide table, or places
             on a basket's line.
@@ -35,6 +36,7 @@ class Layout:
     items: str
     spread: Sequence[str] = ()
     ids: Sequence[str] = ()
+    person: Sequence[str] = ()
     labels: Sequence[str] = ()
     quantity: str | None = None
     ignored: Sequence[str] = ()
@@ -46,9 +48,14 @@ class Layout:
     keep_case: bool = False
     missing: Sequence[str] = MISSING_MARKERS
 
+    @property
+    def named(self) -> list[str]:
+        """Every column that has a part to play, whether or not a sample has it."""
+        return [*self.columns, *self.person, *([self.quantity] if self.quantity else [])]
+
     def as_text(self, names: Sequence[str]) -> "Layout":
         """The nearest layout for a file whose cells cannot hold real lists."""
         if self.kind != "list" or self.separator != lists.NATIVE:
             return self
         clash = any(lists.USUAL in name for name in names)
-        return dataclasses.replace(self, separator=lists.JSON if clash else lists.USUAL)
+        return dataclasses.replace(self, separator=brackets.JSON if clash else lists.USUAL)

@@ -9,13 +9,21 @@ import pyarrow.compute as pc
 from cddgen.files.cells import LIST_TYPES, as_text
 from cddgen.files.separators import likely_separators, splits_into_items
 from cddgen.records import brackets
-from cddgen.records.brackets import JSON, bracketed
 from cddgen.records.options import MISSING_MARKERS, ReadOptions, Unclear
 
-__all__ = ["JSON", "NATIVE", "USUAL", "bracketed", "joined", "list_style", "split_cells"]
 USUAL = ";"
 NATIVE = "<list>"  # A style is a separator, one of the styles in `brackets`, or this: real lists.
 INSPECTED_CELLS = 5000
+
+
+def is_unmistakable(style: str) -> bool:
+    """Whether a style is that of real lists or of brackets, and not a separator."""
+    return style == NATIVE or style in brackets.WRITERS
+
+
+def mark_of(separator: str) -> str:
+    """A separator without the space that may follow it."""
+    return separator.strip(" ") or " "
 
 
 def inspected(cells: Sequence[object]) -> list[str]:
@@ -59,7 +67,7 @@ def list_style(cells: Sequence[object], options: ReadOptions) -> str:
 def split_cells(cells: Sequence[object], style: str) -> list[list[object]]:
     if style in brackets.WRITERS:
         return split_bracketed(cells)
-    mark = USUAL if style == NATIVE else style.strip(" ") or " "
+    mark = USUAL if style == NATIVE else mark_of(style)
     return [split_cell(cell, mark) for cell in cells]
 
 
@@ -68,17 +76,15 @@ def split_cell(cell: object, mark: str) -> list[object]:
         return list(cell)
     text = as_text(cell).strip()
     is_odd_list = text.startswith(("['", '["')) or text == "[]"
-    if is_odd_list and (names := bracketed(text)) is not None:
+    if is_odd_list and (names := brackets.bracketed(text)) is not None:
         return [*names]
-    if text.startswith('"') and text.endswith('"') and f'"{mark}"' in text.replace('" ', '"'):
-        return [*brackets.entries(text.replace(f'"{mark}', '",'))]
     return [*text.split(None if mark == " " else mark)]
 
 
 def split_bracketed(cells: Sequence[object]) -> list[list[object]]:
     """A cell that is no list, such as "none", counts only for items that the lists hold too."""
     texts = [as_text(cell).strip() for cell in cells]
-    lists = [bracketed(text) for text in texts]
+    lists = [brackets.bracketed(text) for text in texts]
     known = {name for names in lists for name in names or ()}
 
     def salvaged(text: str) -> list[str]:

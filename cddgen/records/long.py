@@ -9,22 +9,13 @@ from jaxtyping import Bool, Int
 
 from cddgen.errors import UserError
 from cddgen.files.cells import as_numbers, folded, numbered, tidy
-from cddgen.records import lists
+from cddgen.records import keys, lists
 from cddgen.records.layouts import Layout
 from cddgen.records.options import MISSING_MARKERS
 from cddgen.records.records import Records, named_sets
 
 QUANTITY_NAMES = ("quantity", "qty")
 NO_QUANTITY = {"", *map(folded, MISSING_MARKERS)}
-
-
-def set_numbers(table: pd.DataFrame, ids: Sequence[str]) -> Int[np.ndarray, " rows"]:
-    """Numbers the keys that the `ids` columns make together, in the order of their first rows."""
-    numbers = np.zeros(len(table), np.int64)
-    for name in ids:
-        places, values = numbered(table[name])
-        numbers = pd.factorize(numbers * len(values) + places)[0]
-    return numbers
 
 
 def usual_quantity(table: pd.DataFrame, taken: Sequence[str]) -> str | None:
@@ -48,7 +39,7 @@ def is_present(table: pd.DataFrame, quantity: str) -> Bool[np.ndarray, " rows"]:
     return numbers[places] != 0
 
 
-def label_of_each_set(
+def value_of_each_set(
     table: pd.DataFrame, label: str, ids: Sequence[str], numbers: Int[np.ndarray, " rows"]
 ) -> list[str]:
     """A label is often written on only one of a set's rows."""
@@ -68,26 +59,36 @@ def label_of_each_set(
     return values[chosen].tolist()
 
 
+def varies(column: pd.Series, first_row_of_set: Int[np.ndarray, " rows"]) -> bool:
+    places = pd.factorize(column.astype(str))[0]
+    return bool((places != places[first_row_of_set]).any())
+
+
 def read_long(table: pd.DataFrame, layout: Layout) -> Records:
-    numbers = set_numbers(table, layout.ids)
+    numbers = keys.key_numbers(table, layout.ids)
     first_rows = np.unique(numbers, return_index=True)[1]
     firsts = table.iloc[first_rows].reset_index(drop=True)
     has_no_key = (firsts[list(layout.ids)].astype(object).map(tidy) == "").all(axis=1)
     if has_no_key.any():
         row = first_rows[np.argmax(has_no_key)] + 1
         raise UserError(f"Data row {row} has no {' or '.join(map(repr, layout.ids))}.")
-    for label in layout.labels:
-        firsts[label] = label_of_each_set(table, label, layout.ids, numbers)
+    for name in (*layout.labels, *layout.person):
+        firsts[name] = value_of_each_set(table, name, layout.ids, numbers)
+    varying = [
+        name
+        for name, column in table.items()
+        if name not in (*layout.columns, *layout.person) and varies(column, first_rows[numbers])
+    ]
 
     quantity = layout.quantity or usual_quantity(table, layout.columns)
     present = is_present(table, quantity) if quantity else np.ones(len(table), bool)
     sets, names = named_sets(numbers[present], table[layout.items][present], len(firsts))
     firsts[layout.items] = [lists.USUAL.join(items) for items in sets.named(names)]
     layout = dataclasses.replace(layout, kind="long", quantity=quantity)
-    records = Records(sets=sets, names=names, table=firsts, layout=layout)
+    records = Records(sets=sets, names=names, table=firsts, layout=layout, varying=varying)
     if quantity is None:
         return records
     return records.noting(
-        f"Rows left out because {quantity!r} is zero: {np.sum(~present):,}. "
+        f"An item is absent where {quantity!r} is zero, as in {np.sum(~present):,} rows. "
         "The model learns which items are present, and not their quantities."
     )

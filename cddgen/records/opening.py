@@ -19,6 +19,7 @@ from cddgen.files.tables import rows_from, table_of, with_tidy_names, without_em
 from cddgen.records import baskets, lists, wide
 from cddgen.records.names import with_clean_names
 from cddgen.records.options import EVERY_COLUMN, ITEMS, ReadOptions
+from cddgen.records.people import with_people
 from cddgen.records.records import Records
 from cddgen.records.tabular import read_columns
 
@@ -75,7 +76,7 @@ def open_data(data: Data, options: ReadOptions) -> Source:
     separator = None
     if options.separator and options.layout != "list" and options.items in (None, EVERY_COLUMN):
         # Outside a list column, what is between the items is the file's own delimiter.
-        mark = options.separator.strip(" ") or " "
+        mark = lists.mark_of(options.separator)
         separator = mark if len(mark) == 1 and mark not in '"\r\n' else ONE_COLUMN
     source = open_source(
         Path(data),
@@ -172,4 +173,5 @@ def finished(records: Records, options: ReadOptions) -> Records:
     layout = dataclasses.replace(
         layout, types=types, keep_case=options.keep_case, missing=options.missing
     )
-    return with_clean_names(dataclasses.replace(records, layout=layout))
+    records = with_clean_names(dataclasses.replace(records, layout=layout))
+    return with_people(records, infer=options.infer_people)

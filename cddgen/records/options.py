@@ -19,6 +19,7 @@ class ReadArguments(TypedDict, total=False):
 
     items: str | None
     id: str | Sequence[str] | None
+    person: str | None
     labels: str | Sequence[str]
     quantity: str | None
     types: Mapping[str, str] | None
@@ -38,10 +39,11 @@ def as_tuple(names: str | Sequence[str] | None) -> tuple[str, ...]:
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
 class ReadOptions:
-    """`cddgen.fit` explains each of these, but for `missing`, which is a config field."""
+    """`cddgen.fit` explains each of these, but for the last two, which are config fields."""
 
     items: str | None = None
     id: str | Sequence[str] | None = ()
+    person: str | Sequence[str] | None = None
     labels: str | Sequence[str] = ()
     quantity: str | None = None
     types: Mapping[str, str] | None = None
@@ -54,6 +56,7 @@ class ReadOptions:
     sheet: str | None = None
     keep_case: bool = False
     missing: Sequence[str] = MISSING_MARKERS
+    infer_people: bool = True
 
     def __post_init__(self) -> None:
         if isinstance(self.items, list | tuple):
@@ -80,7 +83,8 @@ class ReadOptions:
     @property
     def other_columns(self) -> tuple[str, ...]:
         """The named columns that hold no items."""
-        return (*self.id_columns, *self.label_columns, *as_tuple(self.quantity))
+        groups = (self.id, self.person, self.labels, self.quantity)
+        return tuple(dict.fromkeys(name for group in groups for name in as_tuple(group)))
 
     @property
     def describes_layout(self) -> bool:
@@ -98,6 +102,7 @@ class ReadOptions:
             "--layout": self.layout,
             "--items": self.items,
             "--id": self.id,
+            "--person": self.person,
             "--label": self.labels,
             "--quantity": self.quantity,
             "--separator": {"\t": "tab", "\n": "\\n"}.get(self.separator or "", self.separator),

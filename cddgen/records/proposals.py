@@ -25,7 +25,8 @@ def proposals(top: pd.DataFrame, options: ReadOptions) -> list[ReadOptions]:
     table = top[[name for name in free if holds_names(top[name])]]
     options = options.but(layout=None)
     if options.items is None:
-        found = [options.but(items=items) for items in (*list_columns(table), *families(table))]
+        columns = [*list_columns(table), *(families(table) if options.header else ())]
+        found = [options.but(items=items) for items in columns]
         counted = [column.may_be_counts for column in wide.read_candidates(table, ()).values()]
         if keys.share(counted) > 0.5:
             found.append(options.but(layout="wide"))
@@ -43,13 +44,16 @@ def holds_names(column: pd.Series) -> bool:
     return not any(isinstance(cell, dict) for cell in values_of(column))
 
 
-def list_columns(table: pd.DataFrame) -> Iterator[str]:
+def list_columns(table: pd.DataFrame) -> list[str]:
+    """Those that plainly hold lists, or else those that may."""
+    verdicts: dict[str, bool | None] = {}
     for name in table.columns:
         cells = values_of(table[name])
         for style in lists.likely_styles(cells)[:1]:
-            mark = style.strip(" ") or " "
-            if style.startswith("<") or separates(lists.inspected(cells), mark) is not False:
-                yield name
+            is_list = lists.is_unmistakable(style)
+            verdicts[name] = is_list or separates(lists.inspected(cells), lists.mark_of(style))
+    plain = [name for name, verdict in verdicts.items() if verdict]
+    return plain or [name for name, verdict in verdicts.items() if verdict is None]
 
 
 def families(table: pd.DataFrame) -> Iterator[str]:
@@ -102,7 +106,7 @@ def likely_key(table: pd.DataFrame, columns: Sequence[str]) -> list[str]:
     steady.sort(key=rank, reverse=True)
     key, stretches = steady[:1], runs(table[steady[0]])
     for name in steady[1:]:
-        count = long.set_numbers(table, key).max() + 1
-        if count < 0.9 * stretches and long.set_numbers(table, [*key, name]).max() >= count:
+        count = keys.key_numbers(table, key).max() + 1
+        if count < 0.9 * stretches and keys.key_numbers(table, [*key, name]).max() >= count:
             key.append(name)
     return key

@@ -11,7 +11,7 @@ from cddgen.files.excel import EXCEL_TYPES
 from cddgen.files.grid import TOP_ROWS, Grid
 from cddgen.files.tables import column_name
 from cddgen.files.text import file_type
-from cddgen.records import baskets, spread, tabular, wide
+from cddgen.records import baskets, lists, spread, tabular, wide
 from cddgen.records.layouts import Layout
 from cddgen.records.opening import (
     Data,
@@ -59,6 +59,7 @@ def read_like(
         sheet=sheet if is_workbook else None,
         keep_case=layout.keep_case,
         missing=layout.missing,
+        infer_people=False,
     )
     if is_matrix(data, options.but(layout=None if layout.kind == "wide" else "list")):
         return finished(wide.read_matrix(data, options), options)
@@ -73,7 +74,8 @@ def read_like(
     is_bare = isinstance(source, Grid) and not (layout.header or has_items_column(source.top))
     if isinstance(source, Grid) and is_bare and layout.kind == "baskets":
         items = None if layout.ignored else EVERY_COLUMN
-        options = options.but(items=items, id=layout.ids, labels=layout.labels)
+        person = [name for name in layout.person if name in layout.ids]
+        options = options.but(items=items, id=layout.ids, labels=layout.labels, person=person)
         records = baskets.read_baskets(source, options)
     else:
         table = table_in(source, named.but(header=not is_bare))
@@ -88,6 +90,7 @@ def read_table_like(table: pd.DataFrame, layout: Layout, options: ReadOptions) -
     present = set(map(folded, table.columns)) - {""}
     options = options.but(
         id=layout.ids if present.issuperset(map(folded, layout.ids)) else (),
+        person=layout.person if present.issuperset(map(folded, layout.person)) else (),
         labels=[name for name in layout.labels if folded(name) in present],
     )
     has_own_items = not present.isdisjoint(map(folded, [layout.items, *layout.spread]))
@@ -95,7 +98,7 @@ def read_table_like(table: pd.DataFrame, layout: Layout, options: ReadOptions) -
     named = tabular.named_columns(table, options)
 
     if layout.kind == "wide" and items != ITEMS:
-        candidates = wide.read_candidates(table.head(TOP_ROWS), [*named.columns, *layout.ignored])
+        candidates = wide.read_candidates(table.head(TOP_ROWS), [*named.named, *layout.ignored])
         names = [
             table.columns[place]
             for place, column in candidates.items()
@@ -111,7 +114,7 @@ def read_table_like(table: pd.DataFrame, layout: Layout, options: ReadOptions) -
         return tabular.read_columns(
             table, options.but(items=items, layout="long", quantity=quantity)
         )
-    mark = layout.separator.strip(" ") or " "
+    mark = lists.mark_of(layout.separator)
     has_same_mark = any(isinstance(cell, str) and mark in cell for cell in values_of(table[items]))
     separator = layout.separator if has_same_mark else None
     return tabular.read_columns(table, options.but(items=items, layout="list", separator=separator))

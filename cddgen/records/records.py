@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 import pandas as pd
+from jaxtyping import Int
 
 from cddgen.files.cells import numbered, tidy
 from cddgen.records.layouts import Layout
@@ -19,6 +20,8 @@ class Records:
 
     Attributes:
         table: A row for each set, with the label columns and any others that were read.
+        people: Whose record each is, numbered from 0. None where each is a person of its own.
+        varying: The columns of a long table that differ within a set. `table` has the first row's.
         notes: What the reader decided that the user should know.
     """
 
@@ -26,6 +29,8 @@ class Records:
     names: list[str]
     table: pd.DataFrame
     layout: Layout
+    people: Int[np.ndarray, " rows"] | None = None
+    varying: Sequence[str] = ()
     notes: Sequence[str] = ()
 
     def noting(self, *notes: str) -> "Records":

@@ -10,7 +10,7 @@ import pandas as pd
 from jaxtyping import Int
 
 from cddgen.errors import UserError
-from cddgen.files.cells import find_name
+from cddgen.files.cells import find_name, numbered
 from cddgen.records.inference import LabelRules, learn_label
 from cddgen.records.labels import MISSING, UNKNOWN, Category, Date, Label, Number
 from cddgen.records.layouts import Layout
@@ -22,18 +22,21 @@ MAX_SET_SIZE = 5000
 
 
 class Rows(NamedTuple):
-    """Sets and their labels, as numbers."""
+    """Sets and their labels, as numbers. Without `people`, each row is a person of its own."""
 
     sets: Sets
     labels: Int[np.ndarray, "rows columns"]
+    people: Int[np.ndarray, " rows"] | None = None
 
     @classmethod
     def stack(cls, parts: Sequence["Rows"]) -> "Rows":
+        """For drawn rows, which are nobody's."""
         labels = np.concatenate([part.labels for part in parts])
         return cls(Sets.stack([part.sets for part in parts]), labels)
 
     def take(self, rows: Int[np.ndarray, " chosen"]) -> "Rows":
-        return Rows(self.sets.take(rows), self.labels[rows])
+        people = None if self.people is None else self.people[rows]
+        return Rows(self.sets.take(rows), self.labels[rows], people)
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -53,12 +56,15 @@ class ItemList:
     @classmethod
     def learn(cls, records: Records, floor: int) -> Self:
         counts, names = records.sets.counts, records.names
-        kept = np.flatnonzero(counts >= floor).tolist()
+        people = records.people
+        holders = counts if people is None else records.sets.merged(people).counts
+        kept = np.flatnonzero(holders >= floor).tolist()
         if not len(records.sets.ids):
             raise UserError(" ".join(["The data holds no items.", *records.notes]))
         if not kept:
+            who = "rows" if people is None else f"people ({', '.join(records.layout.person)})"
             raise UserError(
-                f"No item is held by {floor} rows or more, so all would be withheld. Check how "
+                f"No item is held by {floor} {who} or more, so all would be withheld. Check how "
                 "the items are separated, or lower the floor with --set min_count=N."
             )
         if len(kept) > MAX_ITEMS:
@@ -91,12 +97,12 @@ class Schema:
 
     @classmethod
     def learn(cls, records: Records, floor: int, bins: int, **rules: bool) -> Self:
-        """Keeps what at least `floor` rows hold. `rules` are the other fields of `LabelRules`."""
+        """Keeps what at least `floor` people hold. `rules` are the other fields of `LabelRules`."""
         layout = records.layout
         label_rules = LabelRules(min_count=floor, label_bins=bins, **rules)
         items = ItemList.learn(records, floor)
         labels = [
-            learn_label(name, records.table[name], label_rules, layout.types.get(name))
+            learn_label(name, once_a_person(records, name), label_rules, layout.types.get(name))
             for name in layout.labels
         ]
         return cls(layout, [items, *labels])
@@ -160,7 +166,16 @@ class Schema:
                 places[places == UNKNOWN] = label.find(MISSING)
             labels[:, column] = places
         ids = self.item_ids(records.names)
-        return Rows(records.sets.renumber(ids, len(self.items)), labels)
+        return Rows(records.sets.renumber(ids, len(self.items)), labels, records.people)
+
+
+def once_a_person(records: Records, label: str) -> pd.Series:
+    """A label's cells, without those that repeat a value for the same person."""
+    cells = records.table[label]
+    if records.people is None:
+        return cells
+    pairs = pd.DataFrame({"person": records.people, "value": numbered(cells)[0]})
+    return cells[~pairs.duplicated().to_numpy()]
 
 
 def from_version_1(stored: dict[str, Any]) -> dict[str, Any]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from cddgen.files.cells import numbered
+from cddgen.records import lists
 from cddgen.records.labels import UNKNOWN, Label
 from cddgen.records.records import Records
 from cddgen.records.schema import Rows, Schema
@@ -15,13 +16,13 @@ def what_was_read(records: Records) -> Iterator[str]:
     how = f"{layout.kind} layout"
     if layout.kind == "spread":
         how = f"one list in {len(layout.spread):,} columns"
-    elif layout.kind in ("list", "baskets") and not layout.separator.startswith("<"):
+    elif layout.kind in ("list", "baskets") and not lists.is_unmistakable(layout.separator):
         how += f", separated by {layout.separator!r}"
     yield f"Read {len(records.sets):,} sets of {len(records.names):,} distinct items ({how})."
     yield "The first records, as they were understood:"
     yield from (f"  {line}" for line in records.shown())
     yield from records.notes
-    used = {"", layout.quantity, *layout.columns}
+    used = {"", *layout.named}
     unused = [name for name in records.table.columns if name not in used]
     if layout.kind in ("wide", "baskets"):
         unused = [name for name in unused if name in layout.ignored]
@@ -33,22 +34,23 @@ def what_is_kept(records: Records, schema: Schema, rows: Rows, floor: int) -> It
     for label in schema.labels:
         grouping = "bins and other values" if label.binned else "values"
         yield f"The label {label.name!r} is a {label.type}, with {len(label.values):,} {grouping}."
+    enough = f"{floor} rows" if records.people is None else f"{floor} people"
     if floor == 1:
         yield "Nothing is withheld: this model can reveal what a single row holds."
         return
     rare = len(records.names) - len(schema.items)
     share = 1 - len(rows.sets.ids) / len(records.sets.ids)
-    yield f"Withheld {rare:,} items held by fewer than {floor} rows: {share:.1%} of all entries."
+    yield f"Withheld {rare:,} items held by fewer than {enough}: {share:.1%} of all entries."
     for label in schema.labels:
-        yield from withheld_values(label, records, floor)
+        yield from withheld_values(label, records, enough)
 
 
-def withheld_values(label: Label, records: Records, floor: int) -> Iterator[str]:
+def withheld_values(label: Label, records: Records, enough: str) -> Iterator[str]:
     places, texts = numbered(records.table[label.name])
     is_withheld = label.places_of(texts) == UNKNOWN
     if is_withheld.any():
         yield (
-            f"Withheld {is_withheld.sum():,} values of {label.name!r} held by fewer than {floor} "
-            f"rows: {np.mean(is_withheld[places]):.1%} of the rows."
+            f"Withheld {is_withheld.sum():,} values of {label.name!r} held by fewer than {enough}: "
+            f"{np.mean(is_withheld[places]):.1%} of the rows."
             + (" Samples have empty cells in their place." if label.pooled else "")
         )

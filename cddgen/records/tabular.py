@@ -10,9 +10,9 @@ from cddgen.files.cells import folded, numbered, values_of
 from cddgen.files.grid import TOP_ROWS
 from cddgen.files.separators import FREELY_MIXED, mixing, share_holding, split_on
 from cddgen.files.tables import column_name
-from cddgen.records import brackets, lists, long, spread, wide
+from cddgen.records import keys, lists, long, spread, wide
 from cddgen.records.layouts import Layout
-from cddgen.records.options import ITEMS, ReadOptions, Unclear
+from cddgen.records.options import ITEMS, ReadOptions, Unclear, as_tuple
 from cddgen.records.records import Records, listed_sets
 
 NUMERIC_KINDS = ("integer", "floating", "mixed-integer-float", "decimal")
@@ -21,7 +21,7 @@ NUMERIC_KINDS = ("integer", "floating", "mixed-integer-float", "decimal")
 def read_columns(table: pd.DataFrame, options: ReadOptions) -> Records:
     layout = named_columns(table, options)
     columns = item_columns(table, layout, options)
-    if set(columns or ()) & {*layout.columns, layout.quantity}:
+    if set(columns or ()) & set(layout.named):
         raise UserError("A column can be only one of the items, the id and a label.")
     if columns is not None and len(columns) == 1 and options.layout != "wide":
         return read_item_column(table, layout, columns[0], options)
@@ -29,9 +29,7 @@ def read_columns(table: pd.DataFrame, options: ReadOptions) -> Records:
     if options.quantity or options.layout in ("list", "long"):
         raise Unclear("Name the one column that holds the items with --items.")
     top = table.head(TOP_ROWS)
-    if options.layout == "wide" or wide.is_wide(
-        top if columns is None else top[columns], layout.columns
-    ):
+    if options.layout == "wide" or wide.is_wide(top[columns] if columns else top, layout.named):
         return wide.read_wide(table, layout, options, columns)
     if columns is None:
         columns = lone_family(table, layout)
@@ -49,6 +47,9 @@ def named_columns(table: pd.DataFrame, options: ReadOptions) -> Layout:
     """The layout as far as the options tell it, in the table's own spellings."""
     ids = list(dict.fromkeys(column_name(table, name) for name in options.id_columns))
     labels = list(dict.fromkeys(column_name(table, name) for name in options.label_columns))
+    person = [column_name(table, name) for name in as_tuple(options.person)]
+    if set(person) & set(labels):
+        raise UserError("A person's key cannot be a label, since no sample may hold it.")
     if ids and set(ids) <= set(labels):
         raise UserError("A column can be only one of the items, the id and a label.")
     return Layout(
@@ -57,6 +58,7 @@ def named_columns(table: pd.DataFrame, options: ReadOptions) -> Layout:
         items="",
         ids=ids,
         labels=labels,
+        person=person,
         quantity=options.quantity and column_name(table, options.quantity),
         header=options.header,
         numeric=[name for name in labels if is_numeric(table[name])],
@@ -70,7 +72,7 @@ def is_numeric(column: pd.Series) -> bool:
 
 def item_columns(table: pd.DataFrame, layout: Layout, options: ReadOptions) -> list[str] | None:
     if options.items is not None:
-        return spread.item_columns(table, options.items, layout.columns)
+        return spread.item_columns(table, options.items, layout.named)
     if options.layout != "wide" and ITEMS in map(folded, table.columns):
         return [column_name(table, ITEMS)]
     return None
@@ -78,7 +80,7 @@ def item_columns(table: pd.DataFrame, layout: Layout, options: ReadOptions) -> l
 
 def lone_family(table: pd.DataFrame, layout: Layout) -> list[str]:
     """Numbered columns, where the table has no others that could hold the items."""
-    others = [name for name in table.columns if name and name not in layout.columns]
+    others = [name for name in table.columns if name and name not in layout.named]
     return others if spread.numbered_families(others) == [others] else []
 
 
@@ -113,16 +115,16 @@ def is_long(table: pd.DataFrame, layout: Layout, options: ReadOptions) -> bool:
     """Where ids repeat, a row is one item, unless the cells are plainly lists."""
     if options.layout == "list" or not layout.ids:
         return False
-    if long.set_numbers(table, layout.ids).max() + 1 == len(table):
+    if keys.key_numbers(table, layout.ids).max() + 1 == len(table):
         return False
     cells = values_of(table[layout.items])
     styles = lists.likely_styles(cells)
-    if any(style == lists.NATIVE or style in brackets.WRITERS for style in styles):
+    if any(map(lists.is_unmistakable, styles)):
         return False
     texts = lists.inspected(cells)
     if options.separator:
-        return not share_holding(texts, options.separator.strip(" ") or " ")
-    verdicts = {separates(texts, style.strip(" ") or " ") for style in styles}
+        return not share_holding(texts, lists.mark_of(options.separator))
+    verdicts = {separates(texts, lists.mark_of(style)) for style in styles}
     if None in verdicts and True not in verdicts:
         raise Unclear(
             f"Ids repeat, as with one row per item, but cells of {layout.items!r} look like lists.",

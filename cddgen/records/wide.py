@@ -110,7 +110,7 @@ def read_wide(
     table: pd.DataFrame, layout: Layout, options: ReadOptions, named: Sequence[str] | None = None
 ) -> Records:
     """The items are the `named` columns, or else those that look like items."""
-    candidates = read_candidates(table, layout.columns)
+    candidates = read_candidates(table, layout.named)
     counts_allowed = options.layout == "wide"
     if named is None:
         places = chosen_columns(table, candidates, counts_allowed)

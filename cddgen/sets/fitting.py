@@ -52,6 +52,7 @@ def fit(
         items: The column that holds the items. "DX1,DX2,DX3" or "DX*" is one list that is
             spread over several columns.
         id: The column that tells which rows are one set, or several that do so together.
+        person: The column that tells whose record it is. What too few people hold is withheld.
         labels: Columns to generate with the items, and to condition on.
         quantity: The column of a long table in which zero means that the item is absent.
         types: By column, `category`, `number`, `date` or `list`, in place of what is inferred.
@@ -70,7 +71,10 @@ def fit(
     workdir = store.workdir_for(out, workdir, overwrite)
     config = presets().config(preset, settings, seed, run_version(workdir, overwrite))
     missing = [marker.strip() for marker in config.missing.split(",") if marker.strip()]
-    records = read_sets(data, options.but(keep_case=config.keep_case, missing=missing))
+    options = options.but(
+        keep_case=config.keep_case, missing=missing, infer_people=config.infer_people
+    )
+    records = read_sets(data, options)
     digests = source_digests(data)
     schema = learn_schema(config, records)
     rows = schema.encode(records)
@@ -103,10 +107,13 @@ def trainer_for(config: ConfigDict, records: Records) -> Trainer[Model]:
 def trainer_on(config: ConfigDict, schema: Schema, rows: Rows) -> Trainer[Model]:
     plan = method_of(config).plan(config, schema, rows)
     names = [schema.items, [label.values for label in schema.labels]]
+    arrays = [rows.sets.ids, rows.sets.offsets, rows.labels]
+    if rows.people is not None:
+        arrays.append(rows.people)
     return Trainer(
         presets=presets(),
         config=config,
-        data_digest=digest_of(rows.sets.ids, rows.sets.offsets, rows.labels, names=names),
+        data_digest=digest_of(*arrays, names=names),
         phases=plan.phases,
         start=plan.start,
         export=lambda state: Model(config, schema, jax.device_get(plan.export(state))),

@@ -39,7 +39,7 @@ def fitted(kind, sets, folder):
         flags = {name: [int(name in own) for own in sets] for name in set().union(*sets)}
         return coins(table[["n", "y"]].assign(**flags), id="n", labels="y", layout="wide")
     if kind == "spread":
-        cells = pd.DataFrame(table.x.tolist()).add_prefix("x")
+        cells = pd.DataFrame([dict(enumerate(row)) for row in table.x]).add_prefix("x")
         settings = {"min_count": 1, "missing": ""}
         return coins(table[["y"]].join(cells), items="x*", labels="y", settings=settings)
     if kind == "text":

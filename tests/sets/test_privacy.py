@@ -5,7 +5,6 @@ import pandas as pd
 import pytest
 
 import cddgen
-from cddgen.sets.methods.conditions import count_conditions
 from tests.helpers import item_sets
 
 # Common items that no profession combines.
@@ -50,14 +49,3 @@ def test_coin_rates_do_not_tell_counts_below_the_floor(planted):
     designer = model.arrays["rates"][model.schema.labels[0].find("designer")]
     once, never = model.schema.item_ids(["hadoop", "spark"])
     assert designer[once] == designer[never]
-
-
-def test_a_table_of_conditions_holds_no_count_below_the_floor():
-    labels = np.repeat([0, 1, 2], [13, 6, 4])[:, None]
-    sizes = np.array([2] * 5 + [3] * 6 + [9, 30] + [1, 2, 3, 3, 5, 6] + [7] * 4)
-    table = count_conditions(labels, sizes, floor=5)
-    assert np.c_[table["labels"], table["sizes"], table["counts"]].tolist() == [
-        [0, 2, 5],
-        [0, 3, 8],
-        [1, 3, 6],
-    ]

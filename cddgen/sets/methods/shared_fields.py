@@ -6,6 +6,7 @@ from cddgen.settings import Fields
 FIELDS = {
     "seed": 0,
     "min_count": 5,
+    "infer_people": True,
     "keep_case": False,
     "missing": ",".join(MISSING_MARKERS),
     "label_bins": 10,
@@ -17,5 +18,11 @@ FIELDS = {
 POSITIVE = ("min_count", "advice_samples", "advice_samples_per_label")
 # By format version, the values that it trained with, where the next version's differ.
 EARLIER: dict[int, Fields] = {
-    1: {"keep_case": True, "missing": "", "infer_types": False, "withheld_as_empty": False}
+    1: {
+        "infer_people": False,
+        "keep_case": True,
+        "missing": "",
+        "infer_types": False,
+        "withheld_as_empty": False,
+    }
 }

@@ -17,44 +17,57 @@ def plan(config: ConfigDict, schema: Schema, rows: Rows) -> Plan:
     That group's labels are drawn one by one, from `rare_labels`.
     """
     floor = config.min_count
+    people = np.arange(len(rows.sets)) if rows.people is None else rows.people
     combinations, groups, sizes = np.unique(
         rows.labels, axis=0, return_inverse=True, return_counts=True
     )
-    is_common = (sizes >= floor) & (combinations != UNKNOWN).all(axis=1)
+    is_common = (headcounts(groups, people) >= floor) & (combinations != UNKNOWN).all(axis=1)
     arrays: dict = {"conditions": {"labels": combinations[is_common], "counts": sizes[is_common]}}
-    common = int(is_common.sum())
-    groups = np.where(is_common, np.cumsum(is_common) - 1, common)[groups]
-    totals = np.bincount(groups)
-    rare_labels = rows.labels[groups == common]
-    if len(rare_labels) >= floor:
-        arrays["rare_count"] = np.array(len(rare_labels))
+    is_rare = ~is_common[groups]
+    groups = np.where(is_rare, is_common.sum(), np.cumsum(is_common)[groups] - 1)
+    kept = np.arange(len(groups))
+    if len(np.unique(people[is_rare])) >= floor:
+        arrays["rare_count"] = np.array(is_rare.sum())
         arrays["rare_labels"] = {
-            str(column): label_shares(rare_labels[:, column], size, floor)
+            str(column): label_shares(rows.labels[is_rare, column], size, people[is_rare], floor)
             for column, size in enumerate(schema.label_sizes)
         }
-    elif common:
-        totals = totals[:common]
     else:
-        raise UserError(f"The data has fewer than {floor} sets.")
-    members = Sets.from_pairs(groups, np.arange(len(groups)), common + 1, len(groups))
-    counts = (members.matrix() @ rows.sets.matrix()).toarray()[: len(totals)]
-    arrays["rates"] = floored_rates(counts, totals, floor)
+        kept = kept[~is_rare]
+    if not len(kept):
+        raise UserError(f"The data has the sets of fewer than {floor} people.")
+    arrays["rates"] = floored_rates(rows.sets.take(kept), groups[kept], people[kept], floor)
     return Plan(phases=[], start=dict, export=lambda _: arrays)
 
 
+def headcounts(
+    groups: Int[np.ndarray, " rows"], people: Int[np.ndarray, " rows"]
+) -> Int[np.ndarray, " groups"]:
+    return Sets.from_pairs(groups, people, groups.max() + 1, people.max() + 1).sizes
+
+
+def group_counts(sets: Sets, groups: Int[np.ndarray, " rows"]) -> Int[np.ndarray, "groups width"]:
+    cells = groups[sets.rows].astype(np.int64) * sets.width + sets.ids
+    return np.bincount(cells, minlength=(groups.max() + 1) * sets.width).reshape(-1, sets.width)
+
+
 def floored_rates(
-    counts: Float[np.ndarray, "groups values"], totals: Int[np.ndarray, " groups"], floor: int
-) -> Float[np.ndarray, "groups values"]:
-    """Counts below the floor share one rough rate, so that none can be read from the model."""
-    is_low = counts < floor
-    low_rate = counts[is_low].sum() / max(is_low.sum(axis=1) @ totals, 1)
+    sets: Sets, groups: Int[np.ndarray, " rows"], people: Int[np.ndarray, " rows"], floor: int
+) -> Float[np.ndarray, "groups width"]:
+    """What too few of a group's people hold has one rough rate, so no such count can be read."""
+    counts, totals = group_counts(sets, groups), np.bincount(groups)
+    members, member_of_row = np.unique(np.c_[groups, people], axis=0, return_inverse=True)
+    holders = group_counts(sets.merged(member_of_row), members[:, 0])
+    is_low = holders < floor
+    low_rate = holders[is_low].sum() / max(is_low.sum(axis=1) @ totals, 1)
     rough_rate = float(f"{low_rate:.1g}")
     return np.where(is_low, rough_rate, counts / totals[:, None]).astype(np.float32)
 
 
 def label_shares(
-    places: Int[np.ndarray, " rows"], size: int, floor: int
+    places: Int[np.ndarray, " rows"], size: int, people: Int[np.ndarray, " rows"], floor: int
 ) -> Float[np.ndarray, " values"]:
-    counts = np.bincount(places[places != UNKNOWN], minlength=size).astype(float)
-    rates = floored_rates(counts[None], np.array([len(places)]), floor)[0].astype(float)
+    is_known = places != UNKNOWN
+    one_hot = Sets.from_sizes(places[is_known], is_known, size)
+    rates = floored_rates(one_hot, np.zeros(len(places), int), people, floor)[0].astype(float)
     return rates / rates.sum() if rates.any() else np.full(size, 1 / size)
