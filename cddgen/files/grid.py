@@ -5,7 +5,7 @@ import fnmatch
 import itertools
 import statistics
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 from cddgen.errors import UserError
 from cddgen.files.cells import folded, tidy
@@ -31,7 +31,7 @@ class Grid:
     delimiter: str | None = None
 
     @classmethod
-    def of(cls, name: str, rows: Iterable[list[Any]], delimiter: str | None = None) -> Self:
+    def of(cls, name: str, rows: Iterable[list[Any]], delimiter: str | None = None) -> "Grid":
         rows = iter(rows)
         first = list(itertools.islice(rows, TOP_ROWS))
         if all(map(is_blank, first)):

@@ -26,7 +26,7 @@ def read_arff(name: str, lines: Iterator[str]) -> pd.DataFrame:
             break
         if attribute := ATTRIBUTE.match(line):
             columns.append(attribute[1].strip("'\""))
-    rows = []
+    rows: list[list[str]] = []
     for line in content:
         if line.startswith("{"):
             raise UserError(f"Sparse ARFF is not read. Save {name} as dense ARFF or as CSV.")

@@ -3,7 +3,7 @@
 import dataclasses
 import functools
 from collections.abc import Sequence
-from typing import Any, ClassVar, NamedTuple, Self, TypeAlias
+from typing import Any, ClassVar, NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -54,7 +54,7 @@ class ItemList:
     wide_order: Sequence[str] = ()
 
     @classmethod
-    def learn(cls, records: Records, floor: int) -> Self:
+    def learn(cls, records: Records, floor: int) -> "ItemList":
         counts, names = records.sets.counts, records.names
         people = records.people
         holders = counts if people is None else records.sets.merged(people).counts
@@ -96,7 +96,7 @@ class Schema:
     columns: Sequence[Column]
 
     @classmethod
-    def learn(cls, records: Records, floor: int, bins: int, **rules: bool) -> Self:
+    def learn(cls, records: Records, floor: int, bins: int, **rules: bool) -> "Schema":
         """Keeps what at least `floor` people hold. `rules` are the other fields of `LabelRules`."""
         layout = records.layout
         label_rules = LabelRules(min_count=floor, label_bins=bins, **rules)
@@ -112,7 +112,7 @@ class Schema:
         return {"layout": dataclasses.asdict(self.layout), "columns": columns}
 
     @classmethod
-    def from_json(cls, stored: dict[str, Any], version: int) -> Self:
+    def from_json(cls, stored: dict[str, Any], version: int) -> "Schema":
         stored = from_version_1(stored) if version == 1 else stored
         columns = []
         for column in stored["columns"]:

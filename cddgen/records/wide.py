@@ -3,7 +3,7 @@
 import dataclasses
 import re
 from collections.abc import Collection, Sequence
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -36,7 +36,7 @@ class Column(NamedTuple):
     present_rows: Int[np.ndarray, " present"]
 
     @classmethod
-    def read(cls, cells: pd.Series) -> Self:
+    def read(cls, cells: pd.Series) -> "Column":
         is_nested = cells.dtype.kind == "O" and any(
             isinstance(cell, (dict, *LIST_TYPES)) for cell in cells.dropna().head(100)
         )
