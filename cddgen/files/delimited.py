@@ -50,7 +50,7 @@ def read_delimited(
     if delimiter and (len(delimiter) != 1 or delimiter in '"\r\n'):
         raise UserError(f"The delimiter of {name} must be one character, not {delimiter!r}.")
 
-    sample = [line[:SNIFFED_CHARACTERS] for line in top]
+    sample = [line[:SNIFFED_CHARACTERS].replace("\0", "") for line in top]
     delimiter = delimiter or delimiter_by_names(sample, wanted)
     if not delimiter and separator and (separator == ONE_COLUMN or separator in "".join(sample)):
         delimiter = separator

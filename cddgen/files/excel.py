@@ -7,7 +7,7 @@ import logging
 import math
 import tempfile
 from collections.abc import Iterable, Sequence
-from typing import IO, Any
+from typing import Any
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from cddgen.errors import UserError
 from cddgen.files.cells import find_name
 from cddgen.files.grid import Grid, header_match, is_blank
 from cddgen.files.json_files import spelt
+from cddgen.files.text import Writable
 
 EXCEL_TYPES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 MOST_ROWS, MOST_COLUMNS, LONGEST_CELL = 1_048_576, 16_384, 32_767
@@ -127,7 +128,7 @@ class OpenBuffer(io.BytesIO):
         pass
 
 
-def write_excel(rows: Iterable[Sequence[object]], stream: IO[bytes]) -> None:
+def write_excel(rows: Iterable[Sequence[object]], stream: Writable) -> None:
     import xlsxwriter
 
     with tempfile.TemporaryDirectory(prefix="cddgen-") as scratch:

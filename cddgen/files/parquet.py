@@ -4,7 +4,6 @@ import io
 import itertools
 import json
 from collections.abc import Iterator
-from typing import IO
 
 import pandas as pd
 import pyarrow as pa
@@ -12,6 +11,7 @@ import pyarrow as pa
 from cddgen.errors import UserError
 from cddgen.files.cells import column_of, values_of
 from cddgen.files.json_files import to_json
+from cddgen.files.text import Writable
 
 PARQUET_TYPES = (".parquet", ".pq")
 
@@ -55,7 +55,7 @@ def holds_unchanged(array: pa.Array, values: list) -> bool:
     return not has_empty_object and compared(array.to_pylist()) == compared(values)
 
 
-def write_parquet(tables: Iterator[pd.DataFrame], stream: IO[bytes]) -> None:
+def write_parquet(tables: Iterator[pd.DataFrame], stream: Writable) -> None:
     from pyarrow import parquet
 
     first = next(tables)

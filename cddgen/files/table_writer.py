@@ -6,7 +6,7 @@ import decimal
 import functools
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 import pandas as pd
 
@@ -17,7 +17,7 @@ from cddgen.files.excel import EXCEL_TYPES, write_excel
 from cddgen.files.formulas import protect
 from cddgen.files.json_files import JSON_TYPES, spelt, to_json
 from cddgen.files.parquet import PARQUET_TYPES, write_parquet
-from cddgen.files.text import file_type, open_file, writing
+from cddgen.files.text import Writable, file_type, open_file, writing
 
 READ_ONLY_TYPES = (*EXCEL_TYPES[1:], ".arff", ".zip")
 
@@ -84,14 +84,14 @@ def csv_cell(value: object) -> object:
 class UnixLines:
     """`csv` quotes a cell with a carriage return only if its own lines end with one."""
 
-    stream: IO[str]
+    stream: Writable
 
     def write(self, line: str) -> int:
         return self.stream.write(line[:-2] + "\n")
 
 
 def write_delimited(
-    tables: Iterable[pd.DataFrame], stream: IO[str], delimiter: str, header: bool, as_baskets: bool
+    tables: Iterable[pd.DataFrame], stream: Writable, delimiter: str, header: bool, as_baskets: bool
 ) -> None:
     writer = csv.writer(UnixLines(stream), delimiter=delimiter, lineterminator="\r\n")
     protect_item = functools.cache(protect)
@@ -118,7 +118,7 @@ def distinctly_named(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def write_json(
-    tables: Iterable[pd.DataFrame], stream: IO[str], *, one_a_line: bool, as_baskets: bool
+    tables: Iterable[pd.DataFrame], stream: Writable, *, one_a_line: bool, as_baskets: bool
 ) -> None:
     start, between, end = ("", "\n", "\n") if one_a_line else ("[\n", ",\n", "\n]\n")
     stream.write(start)

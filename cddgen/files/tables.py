@@ -72,7 +72,3 @@ def without_empty_margins(table: pd.DataFrame) -> pd.DataFrame:
 def column_name(table: pd.DataFrame, name: str) -> str:
     """The table's own spelling of `name`."""
     return table.columns[find_name("column", name, list(table.columns))]
-
-
-def read_table(grid: Grid, wanted: Sequence[str]) -> pd.DataFrame:  # Goes with formats.py.
-    return table_of(grid, list(rows_from(grid, 1, len(grid.top[0]))), grid.top[0])

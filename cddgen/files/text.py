@@ -12,7 +12,7 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path, PurePath
-from typing import IO, Any, TypeAlias
+from typing import IO, Any, Protocol, TypeAlias, runtime_checkable
 
 from cddgen.errors import UserError
 from cddgen.files.atomic import replacing
@@ -28,6 +28,13 @@ LONGEST_LINE = 2**26
 PIECE = 2**21
 
 Readable: TypeAlias = Path | zipfile.Path
+
+
+@runtime_checkable
+class Writable(Protocol):
+    """An open file, compressed or not, or standard output."""
+
+    def write(self, data: Any, /) -> Any: ...
 
 
 def open_file(path: Readable, mode: Any, **options: Any) -> Any:
@@ -150,7 +157,3 @@ def lines_of(pieces: Iterable[str], *, own_ends: bool = False) -> Iterator[str]:
 
 def read_lines(path: Readable, encoding: str | None = None) -> list[str]:
     return [line[:-1] for line in lines_of([read_text(path, encoding)])]
-
-
-def decoding(path: Path, data: bytes, encoding: None) -> str:  # Goes with formats.py.
-    return data.decode("utf-8-sig", "cddgen_windows_1252")

@@ -96,6 +96,8 @@ def read_baskets(grid: Grid, options: ReadOptions) -> Records:
     trusting = options.items == EVERY_COLUMN
     skipped = title_lines(grid.top, on_rarity=not trusting)
     lines = Lines.read(grid, skipped, options)
+    if not lines.baskets:
+        raise UserError(f"{grid.name} has no rows.")
     if skipped:
         lines.notes.append(f"Skipped what is above row {skipped + 1} as a title.")
     if not trusting:

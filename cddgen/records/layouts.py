@@ -24,6 +24,7 @@ class Layout:
         ignored: What would be taken for items but is not: columns of a wide table, or places
             on a basket's line.
         separator: What is between the items of a cell or a line, or a style from `lists`.
+        by_place: A wide table or a matrix had no names, so its items are named by place.
         flags: How a wide table spells no and yes.
         numeric: The label columns that were typed as numbers.
         types: The types that the user settled, by label.
@@ -42,6 +43,7 @@ class Layout:
     ignored: Sequence[str] = ()
     separator: str = lists.USUAL
     header: bool = True
+    by_place: bool = False
     flags: Sequence[object] = (0, 1)
     numeric: Sequence[str] = ()
     types: Mapping[str, str] = dataclasses.field(default_factory=dict)

@@ -92,11 +92,11 @@ def groups_like_a_key(column: pd.Series) -> bool:
         return False
     if tally.counts[tally.is_filled].max() == 1 or find_date_format(tally):
         return False
-    stretches = 1 + np.count_nonzero(np.diff(places))
+    is_grouped = int(np.count_nonzero(np.diff(places))) + 1 == len(texts)
     if not all(map(str.isdigit, filled)):
-        return all(map(KEY.fullmatch, filled)) or stretches == len(texts)
+        return all(map(KEY.fullmatch, filled)) or is_grouped
     # Serial numbers are all as long, and do not favour round values as prices and salaries do.
     lengths = set(map(len, filled))
     are_serial = len(lengths) == 1 and min(lengths) > 3
     are_round = keys.share([text.endswith("0") for text in filled]) > 0.5
-    return (are_serial or stretches == len(texts)) and not are_round
+    return (are_serial or is_grouped) and not are_round

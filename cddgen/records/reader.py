@@ -1,12 +1,15 @@
 """Reads sets: text, then a table, then its layout, then clean names. A file is read once."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
 from cddgen.errors import UserError
 from cddgen.files.cells import folded, values_of
+from cddgen.files.delimited import ONE_COLUMN
 from cddgen.files.excel import EXCEL_TYPES
 from cddgen.files.grid import TOP_ROWS, Grid
 from cddgen.files.tables import column_name
@@ -47,11 +50,16 @@ def read_sets(data: Data, options: ReadOptions) -> Records:
 
 
 def read_like(
-    data: Data, layout: Layout, encoding: str | None = None, sheet: str | None = None
+    data: Data,
+    layout: Layout,
+    encoding: str | None = None,
+    sheet: str | None = None,
+    names: Any = None,
 ) -> Records:
-    """Ids and labels are optional, and a list column named "items" serves for any layout.
+    """Reads test rows, a sample or queries, which have the layout of data that was read before.
 
-    `sheet` applies if `data` is a workbook, since one option can stand for several files.
+    Ids and labels are optional, and a list column named "items" serves for any layout. `sheet`
+    applies to a workbook and `names` to a matrix, since one option can stand for several inputs.
     """
     is_workbook = isinstance(data, str | os.PathLike) and file_type(Path(data)) in EXCEL_TYPES
     options = ReadOptions(
@@ -61,29 +69,49 @@ def read_like(
         missing=layout.missing,
         infer_people=False,
     )
-    if is_matrix(data, options.but(layout=None if layout.kind == "wide" else "list")):
-        return finished(wide.read_matrix(data, options), options)
-    if layout.kind == "baskets":
-        named = options.but(separator=layout.separator)
-    elif layout.header:
-        named = options.but(items=layout.items or None, labels=[*layout.columns, ITEMS])
-    else:
-        named = options.but(items=layout.items or None)
-    source = open_data(data, named)
+    if is_matrix(data, options.but(layout="wide" if layout.kind == "wide" else "list")):
+        if names is None and not (layout.by_place and layout.header):
+            raise UserError("The items have names, and a matrix has none. Give a DataFrame.")
+        return finished(wide.read_matrix(data, options.but(names=names)), options)
 
-    is_bare = isinstance(source, Grid) and not (layout.header or has_items_column(source.top))
-    if isinstance(source, Grid) and is_bare and layout.kind == "baskets":
-        items = None if layout.ignored else EVERY_COLUMN
-        person = [name for name in layout.person if name in layout.ids]
-        options = options.but(items=items, id=layout.ids, labels=layout.labels, person=person)
-        records = baskets.read_baskets(source, options)
+    if layout.kind == "baskets":
+        opening = options.but(separator=layout.separator)
     else:
-        table = table_in(source, named.but(header=not is_bare))
-        if is_bare and layout.kind != "wide" and table.shape[1] == len(layout.columns):
-            table.columns = pd.Index(layout.columns)  # A sample lacks the columns left out.
-        records = read_table_like(table, layout, options)
+        wanted = [*layout.columns, ITEMS] if layout.header else []
+        opening = options.but(items=layout.items or None, labels=wanted)
+    source = open_data(data, opening)
+    if not isinstance(source, Grid) or layout.header or has_items_column(source.top):
+        records = read_table_like(table_in(source, opening), layout, options)
+    elif layout.kind == "baskets":
+        records = read_baskets_like(source, layout, options)
+    else:
+        records = read_table_like(bare_table_like(source, layout), layout, options)
     types = {name: kind for name, kind in layout.types.items() if name in records.layout.labels}
     return finished(records, options.but(types=types))
+
+
+def read_baskets_like(grid: Grid, layout: Layout, options: ReadOptions) -> Records:
+    options = options.but(
+        items=None if layout.ignored else EVERY_COLUMN,
+        id=layout.ids,
+        person=[name for name in layout.person if name in layout.ids],
+        labels=layout.labels,
+        separator=layout.separator if grid.delimiter == ONE_COLUMN else None,
+    )
+    return baskets.read_baskets(grid, options)
+
+
+def bare_table_like(grid: Grid, layout: Layout) -> pd.DataFrame:
+    """A table without a header. A sample lacks the columns that were left out."""
+    mark = lists.mark_of(layout.separator)
+    cells = (cell for row in grid.top for cell in row)
+    if len(layout.columns) == 1 and grid.delimiter == mark and not any(mark in c for c in cells):
+        # A lone list column, whose separator was taken for the file's delimiter.
+        grid = Grid.of(grid.name, ([mark.join(row)] if row else [] for row in grid.rows), mark)
+    table = table_in(grid, ReadOptions(header=False))
+    if layout.kind != "wide" and table.shape[1] == len(layout.columns):
+        table.columns = pd.Index(layout.columns)
+    return table
 
 
 def read_table_like(table: pd.DataFrame, layout: Layout, options: ReadOptions) -> Records:
@@ -114,7 +142,20 @@ def read_table_like(table: pd.DataFrame, layout: Layout, options: ReadOptions) -
         return tabular.read_columns(
             table, options.but(items=items, layout="long", quantity=quantity)
         )
-    mark = lists.mark_of(layout.separator)
-    has_same_mark = any(isinstance(cell, str) and mark in cell for cell in values_of(table[items]))
-    separator = layout.separator if has_same_mark else None
+    separator = separator_like(values_of(table[items]), layout.separator)
     return tabular.read_columns(table, options.but(items=items, layout="list", separator=separator))
+
+
+def separator_like(cells: Sequence[object], known: str) -> str | None:
+    """The `known` separator, or None if the cells are plainly written in another style."""
+    mark = lists.mark_of(known)
+    if any(isinstance(cell, str) and mark in cell for cell in cells):
+        return known
+    styles = lists.likely_styles(cells)
+    if not styles:
+        return lists.USUAL
+    if lists.is_unmistakable(known) or lists.is_unmistakable(styles[0]):
+        return None
+    # A query with one item shows no separator, and that item's name can hold a comma.
+    verdict = tabular.separates(lists.inspected(cells), lists.mark_of(styles[0]))
+    return known if verdict is False else None

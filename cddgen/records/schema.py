@@ -45,7 +45,8 @@ class ItemList:
 
     Attributes:
         values: The items that are kept, from the most frequent down.
-        wide_order: The same items, in the order of a wide table's columns.
+        wide_order: The same items, in the order of a wide table's columns. Where items are
+            named by place, a withheld one keeps its column, so that the others keep their places.
     """
 
     type: ClassVar[str] = "list"
@@ -75,10 +76,11 @@ class ItemList:
         if (size := records.sets.sizes.max()) > MAX_SET_SIZE:
             raise UserError(f"One set has {size:,} items; the limit is {MAX_SET_SIZE:,}.")
         by_count = sorted(kept, key=lambda item: (-counts[item], names[item]))
+        in_order = names if records.layout.by_place else [names[item] for item in kept]
         return cls(
             name=records.layout.items,
             values=[names[item] for item in by_count],
-            wide_order=[names[item] for item in kept] if records.layout.kind == "wide" else [],
+            wide_order=in_order if records.layout.kind == "wide" else [],
         )
 
 

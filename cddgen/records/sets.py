@@ -93,7 +93,7 @@ class Sets:
 
     def merged(self, groups: Int[np.ndarray, " rows"]) -> Sets:
         """A row for each group, with all that the group's rows hold."""
-        return Sets.from_pairs(groups[self.rows], self.ids, groups.max() + 1, self.width)
+        return Sets.from_pairs(groups[self.rows], self.ids, int(groups.max()) + 1, self.width)
 
     def capped(self, size: int, priorities: Float[np.ndarray, " entries"]) -> Sets:
         """Keeps the `size` entries of each row that have the highest priorities."""

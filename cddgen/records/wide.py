@@ -59,7 +59,8 @@ class Column(NamedTuple):
 
     @property
     def mostly_flags(self) -> bool:
-        return 2 * self.rows[~self.is_flag].sum() < max(self.rows[~self.is_gap].sum(), 1)
+        filled, others = self.rows[~self.is_gap].sum(), self.rows[~self.is_flag].sum()
+        return bool(2 * others < max(filled, 1))
 
     @property
     def is_numeric(self) -> bool:
@@ -69,7 +70,7 @@ class Column(NamedTuple):
     def may_be_counts(self) -> bool:
         """An item is absent from some rows. An id, a year or an age seldom is."""
         absent = self.rows[self.is_gap | self.is_no].sum() / self.rows.sum()
-        return self.is_numeric and absent >= 0.05 and self.rows.max() > 1
+        return self.is_numeric and bool(absent >= 0.05 and self.rows.max() > 1)
 
 
 def read_candidates(table: pd.DataFrame, others: Collection[str]) -> dict[int, Column]:
@@ -135,6 +136,7 @@ def read_wide(
         kind="wide",
         columns=[*layout.columns[:before], "", *layout.columns[before:]],
         ignored=[table.columns[place] for place in sorted(candidates.keys() - places)],
+        by_place=not layout.header,
         flags=spelling(columns),
     )
     has_counts = not all(column.is_flag.all() for column in columns)
@@ -176,7 +178,7 @@ def read_matrix(matrix: Any, options: ReadOptions) -> Records:
         raise UserError(f"The matrix has {width:,} columns, so it needs as many different names.")
     present = np.nan_to_num(entries.data) != 0
     sets = Sets.from_pairs(entries.row[present], entries.col[present], rows, width)
-    layout = Layout(kind="wide", columns=[""], items="")
+    layout = Layout(kind="wide", columns=[""], items="", by_place=options.names is None)
     notes = [COUNTS_NOTE] if (entries.data[present] != 1).any() else []
     table = pd.DataFrame(index=pd.RangeIndex(rows))
     return Records(sets=sets, names=names, table=table, layout=layout, notes=notes)

@@ -165,7 +165,7 @@ class Model:
         next_id = 1
         for block in blocks:
             count = len(block.sets)
-            width = block.sets.width if layout.kind == "wide" else block.sets.sizes.mean()
+            width = len(tabulator.order) if layout.kind == "wide" else block.sets.sizes.mean()
             step = max(int(TABLE_CELLS / max(width, 1)), 1)
             for first in range(0, count, step):
                 part = block.take(np.arange(first, min(first + step, count)))

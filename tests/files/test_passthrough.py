@@ -223,6 +223,7 @@ READ_AS = {
     "utf-16 without a mark": ("title\nBäcker\n".encode("utf-16-be"), ["Bäcker"]),
     "spaces that are data": (b"n,title\n1, cook\n", [" cook"]),
     "spaces that are style": (b'n, title\n1, "a, b"\n', ["a, b"]),
+    "a NUL": (b'Title,x\n"a, b\0",1\n', ["a, b\0"]),
     "json": (b'{"title": "cook \\ud83d"}\n{"title": "\\ud83d\\ude00"}\n', ["cook \ufffd", "😀"]),
 }
 

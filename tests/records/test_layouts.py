@@ -248,6 +248,27 @@ def test_a_matrix_is_data(make):
     assert set(sample.to_numpy().ravel()) == {0, 1}
 
 
+def test_a_withheld_column_without_a_name_shifts_no_other(tmp_path):
+    (tmp_path / "in.csv").write_text("1,1,1\n" + "0,1,1\n" * 5)
+    coins(tmp_path / "in.csv", settings={}).write(tmp_path / "out.csv", 1)
+    assert (tmp_path / "out.csv").read_text() == "0,1,1\n"
+
+
+def test_a_matrix_is_not_compared_with_items_by_name():
+    layout = read_sets(np.array(FLAGS), ReadOptions(names=GOODS)).layout
+    assert sets_of(read_like(np.array(FLAGS), layout, names=GOODS)) == SETS
+    with pytest.raises(UserError, match="a matrix has none"):
+        read_like(np.array(FLAGS), layout)
+
+
+def test_a_lone_list_column_without_a_header_survives_sampling(tmp_path):
+    (tmp_path / "in.csv").write_text(lines(enumerate(map(";".join, BASKETS))))
+    model = coins(tmp_path / "in.csv", items="2", header=False)
+    model.write(tmp_path / "out.csv", 30)
+    back = read_like(tmp_path / "out.csv", model.schema.layout)
+    assert sets_of(back) == sets_of(model.records(30))
+
+
 def test_an_array_of_item_numbers_is_not_taken_for_counts():
     array = np.array([[3, 7], [0, 3]])
     with pytest.raises(UserError, match="layout='baskets'"):

@@ -73,7 +73,7 @@ def test_the_guess_can_be_turned_off_and_a_key_is_never_a_label():
 
 def test_coin_rates_do_not_show_one_person_within_a_label():
     table = TABLE.assign(patient=OWNERS, ward=["a", "b"] * 20 + ["a"] * 6)
-    table.loc[table.ward == "b", "items"] += ";SECRET"
+    table["items"] = ["tea", "tea;SECRET"] * 20 + ["tea;SECRET"] * 6
     model = fit(table, labels="ward")
     rates = model.arrays["rates"][:, model.schema.item_ids(["SECRET"])[0]]
     assert rates[1] == 1

@@ -43,7 +43,7 @@ def plan(config: ConfigDict, schema: Schema, rows: Rows) -> Plan:
 def headcounts(
     groups: Int[np.ndarray, " rows"], people: Int[np.ndarray, " rows"]
 ) -> Int[np.ndarray, " groups"]:
-    return Sets.from_pairs(groups, people, groups.max() + 1, people.max() + 1).sizes
+    return Sets.from_pairs(groups, people, int(groups.max()) + 1, int(people.max()) + 1).sizes
 
 
 def group_counts(sets: Sets, groups: Int[np.ndarray, " rows"]) -> Int[np.ndarray, "groups width"]:

@@ -70,7 +70,7 @@ class Sampler:
         groups = draw_conditions(table, request, block)
         sets = flip(rates, groups, [request.seed, block, 1], count)
         labels = table["labels"][groups[:count]]
-        for column in np.flatnonzero((labels == UNKNOWN).any(axis=0)):
+        for column in np.flatnonzero((labels == UNKNOWN).any(axis=0)).tolist():
             shares = self.rare_shares(column)
             rng = np.random.default_rng([request.seed, block, 2, column])
             drawn = rng.choice(len(shares), count, p=shares)
