@@ -127,8 +127,11 @@ def test_the_reveal_odds_are_those_of_the_masking():
 
 def test_size_shares_tell_no_rare_count_and_no_extreme_size():
     sizes = np.repeat([2, 3, 4, 6, 7, 90], [50, 1, 3, 40, 5, 1])
-    counts = 100 * np.exp(calibration.size_log_shares(sizes, floor=5))
+    counts = 100 * np.exp(calibration.size_log_shares(sizes, np.arange(100), floor=5))
     np.testing.assert_allclose(counts, [0, 0, 50, 4 / 3, 4 / 3, 4 / 3, 40, 6])
+    one_person_has_the_long_sets = np.minimum(np.arange(100), 94)
+    shares = np.exp(calibration.size_log_shares(sizes, one_person_has_the_long_sets, floor=5))
+    np.testing.assert_allclose(100 * shares, [0, 0, 50, 4 / 3, 4 / 3, 4 / 3, 46])
 
 
 def reviews(losses_seen, **changes):

@@ -1,5 +1,3 @@
-import logging
-
 import chex
 import pandas as pd
 import pytest
@@ -10,15 +8,15 @@ from cddgen.sets.methods.registry import presets
 from cddgen.training import loop
 from cddgen.training.run import Run
 from tests.helpers import TINY, coins, item_sets
-from tests.sets.corrgan.tiny import FIXES, TINY_GAN
+from tests.sets.corrgan.tiny import TINY_GAN
 
 QUICK = {
     "default": TINY,
     "paper": TINY_GAN | {"epochs": 3},
-    "medgan": TINY_GAN | FIXES,
+    "medgan": TINY_GAN | {"size_condition": False},
     "independent": {},
 }
-PHASES = {"default": 1, "paper": 2, "medgan": 3, "independent": 0}
+PHASES = {"default": 1, "paper": 2, "medgan": 2, "independent": 0}
 
 
 def test_the_default_is_near_real_data_and_far_from_coin_flips(model, profiles, unseen):
@@ -103,9 +101,3 @@ def test_types_of_a_dataframe_come_back():
 def test_mistakes_name_the_choices(profiles, options, message):
     with pytest.raises(UserError, match=message):
         cddgen.fit(profiles, **options)
-
-
-def test_the_papers_preset_says_that_it_keeps_everything(profiles, caplog):
-    with caplog.at_level(logging.INFO, "cddgen"):
-        cddgen.fit(profiles[:30], preset="paper", settings={"pretrain_epochs": 0, "epochs": 0})
-    assert "Nothing is withheld" in caplog.text

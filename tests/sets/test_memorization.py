@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from cddgen.records.schema import Rows
 from cddgen.records.sets import Sets
-from cddgen.sets.methods.autoregressive import memorization
+from cddgen.sets.methods.autoregressive import memorization, plan
 from cddgen.sets.methods.registry import presets
 from tests.helpers import coins
 
@@ -38,3 +38,21 @@ def test_the_priors_grow_with_the_share_of_unique_rows():
     assert memorization.prior_scale(config, schema, rows_of([{0}, {1}] * 2)) == 1
     half_unique = memorization.prior_scale(config, schema, rows_of([{0}, {0}, {1}, {2}]))
     assert half_unique == pytest.approx(1 + 0.5 * (10 + 5000 * 3 / 8))
+
+
+def test_one_persons_many_rows_do_not_outweigh_the_others():
+    people = np.repeat(np.arange(41), [300] + [2] * 40)
+    rows = rows_of([{0}] * 300 + [{1}] * 80)._replace(people=people)
+    assert memorization.capped_by_person(presets().config(), rows).sets.counts[:2].tolist() == [
+        4,
+        80,
+    ]
+
+
+@given(st.lists(st.integers(1, 6), min_size=12, max_size=40))
+def test_no_person_is_both_held_out_and_trained_on(rows_of_each):
+    people = np.random.default_rng(0).permutation(np.repeat(range(len(rows_of_each)), rows_of_each))
+    held_out, training, order = plan.split(presets().config(), people)
+    assert not set(people[held_out]) & set(people[training])
+    assert sorted([*held_out, *training]) == sorted(order) == list(range(len(people)))
+    assert len(people) / 10 <= len(held_out) < len(people) / 10 + 6

@@ -2,7 +2,6 @@ import itertools
 import json
 
 import numpy as np
-import pandas as pd
 import pytest
 
 import cddgen

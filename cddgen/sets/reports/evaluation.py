@@ -9,6 +9,7 @@ from typing import Any, Unpack
 from cddgen.errors import UserError
 from cddgen.files.atomic import StrPath, write_text
 from cddgen.files.cells import folded
+from cddgen.records.layouts import Layout
 from cddgen.records.options import ReadArguments, ReadOptions
 from cddgen.records.reader import Data, read_like, read_sets
 from cddgen.records.records import Records
@@ -55,8 +56,12 @@ def evaluate(
     require_writable(None if out is None else Path(out), [train, test, synthetic], (), overwrite)
     model = load(model) if isinstance(model, str | os.PathLike) else model
     options = ReadOptions(**reading)
+
+    def read(data: Data, layout: Layout) -> Records:
+        return read_like(data, layout, options.encoding, options.sheet, options.names)
+
     if model and not options.describes_layout:
-        real = read_like(train, model.schema.layout, options.encoding, options.sheet)
+        real = read(train, model.schema.layout)
     else:
         real = read_sets(train, options)
         real = real if model else with_usual_label(real)
@@ -64,8 +69,8 @@ def evaluate(
         made = model.records(rows, seed=seed)
     else:
         assert synthetic is not None
-        made = read_like(synthetic, real.layout, options.encoding, options.sheet)
-    unseen = read_like(test, real.layout, options.encoding, options.sheet)
+        made = read(synthetic, real.layout)
+    unseen = read(test, real.layout)
     for name, records in {"test": unseen, "synthetic": made}.items():
         lacking = set(map(folded, real.layout.labels)) - set(map(folded, records.layout.labels))
         if lacking:

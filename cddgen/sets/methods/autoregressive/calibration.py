@@ -5,24 +5,32 @@ import functools
 import jax
 import jax.numpy as jnp
 import numpy as np
+import pandas as pd
 from jaxtyping import Array, Float, Int
 
 from cddgen.records.labels import UNKNOWN
+from cddgen.records.sets import Sets
 from cddgen.sets.methods.autoregressive.network import IMPOSSIBLE, Network
 
 
-def size_log_shares(sizes: Int[np.ndarray, " rows"], floor: int) -> Float[np.ndarray, " sizes"]:
-    """The log-share of each size. It tells no count below `floor`, and no extreme size."""
-    ordered, rank = np.sort(sizes), min(floor, (len(sizes) + 1) // 2)
-    smallest, largest = ordered[rank - 1], max(ordered[-rank], 1)
-    counts = np.bincount(np.clip(sizes, smallest, largest), minlength=largest + 1).astype(float)
-    rare = (counts < floor) & (np.arange(largest + 1) >= smallest)
+def size_log_shares(
+    sizes: Int[np.ndarray, " rows"], people: Int[np.ndarray, " rows"], floor: int
+) -> Float[np.ndarray, " sizes"]:
+    """The log-share of each size. It tells no count or extreme of fewer than `floor` people."""
+    by_person = pd.Series(sizes).groupby(people)
+    rank = min(floor, (by_person.ngroups + 1) // 2)
+    smallest, largest = np.sort(by_person.min())[rank - 1], max(np.sort(by_person.max())[-rank], 1)
+    sizes = np.clip(sizes, smallest, largest)
+    counts = np.bincount(sizes, minlength=largest + 1).astype(float)
+    holders = Sets.from_pairs(people, sizes, people.max() + 1, largest + 1).counts
+    rare = (holders < floor) & (np.arange(largest + 1) >= smallest)
     counts[rare] = counts[rare].sum() / max(rare.sum(), 1)
     return np.where(counts > 0, np.log(np.maximum(counts, 1e-9) / len(sizes)), IMPOSSIBLE)
 
 
-def label_log_shares(labels: Int[np.ndarray, " rows"]) -> Float[np.ndarray, " values"]:
-    counts = np.bincount(labels[labels != UNKNOWN])
+def log_shares_of(ids: Int[np.ndarray, " entries"], width: int) -> Float[np.ndarray, " values"]:
+    """Every value counts once at least, since all of its rows may have been left out."""
+    counts = np.maximum(np.bincount(ids[ids != UNKNOWN], minlength=width), 1)
     return np.log(counts / counts.sum())
 
 

@@ -35,21 +35,27 @@ def initial_params(
 ) -> dict:
     """Starts each decoder's bias at the log-share of what it decodes."""
     init = jax.jit(lambda key: network.init(key, method=Network.create_parameters))
-    item_counts = rows.sets.counts
     return dict(init(jax.random.key(seed))["params"]) | {
-        "item_bias": np.log(item_counts / item_counts.sum()).astype(np.float32),
+        "item_bias": calibration.log_shares_of(rows.sets.ids, network.items).astype(np.float32),
         "head_bias": np.maximum(np.concatenate(log_shares), LOWEST_BIAS).astype(np.float32),
     }
 
 
 def split(
-    config: ConfigDict, order: Int[np.ndarray, " rows"]
-) -> tuple[Int[np.ndarray, " held_out"], Int[np.ndarray, " training"]]:
-    """The held-out rows and the rest. A side that would be empty gets every row."""
-    count = min(math.ceil(config.held_out * len(order)), config.held_out_rows)
+    config: ConfigDict, people: Int[np.ndarray, " rows"]
+) -> tuple[Int[np.ndarray, " held_out"], Int[np.ndarray, " training"], Int[np.ndarray, " rows"]]:
+    """The held-out rows, the rest, and all of them, in a random order of their people.
+
+    No person is on both sides, unless one side would be empty: both then get every row.
+    """
+    turn_of_person = np.argsort(np.random.default_rng(config.seed).permutation(people.max() + 1))
+    turns = turn_of_person[people]
+    order = np.argsort(turns, kind="stable")
+    wanted = min(math.ceil(config.held_out * len(order)), config.held_out_rows)
+    count = np.sum(turns <= turns[order[wanted - 1]]) if wanted else 0
     if count in (0, len(order)):
-        return order, order
-    return order[:count], order[count:]
+        return order, order, order
+    return order[:count], order[count:], order
 
 
 def steps_between_reviews(config: ConfigDict, rows: int) -> int:
@@ -59,8 +65,10 @@ def steps_between_reviews(config: ConfigDict, rows: int) -> int:
 
 
 def plan(config: ConfigDict, schema: Schema, rows: Rows) -> Plan:
-    size_shares = calibration.size_log_shares(rows.sets.sizes, config.min_count)
-    log_shares = [size_shares, *map(calibration.label_log_shares, rows.labels.T)]
+    rows = memorization.capped_by_person(config, rows)
+    people = memorization.people_of(rows)
+    size_shares = calibration.size_log_shares(rows.sets.sizes, people, config.min_count)
+    log_shares = [size_shares, *map(calibration.log_shares_of, rows.labels.T, schema.label_sizes)]
     rows = memorization.without_repeats(config, rows)
     count = len(rows.sets)
     config = scaled_to(config, count, memorization.prior_scale(config, schema, rows))
@@ -72,8 +80,7 @@ def plan(config: ConfigDict, schema: Schema, rows: Rows) -> Plan:
         items = pack(rows.sets.take(chosen.ravel()), batch_size, capacity)
         return Batch(items, rows.labels[chosen].transpose(0, 2, 1))
 
-    order = np.random.default_rng(config.seed).permutation(count)
-    held_out, training = split(config, order)
+    held_out, training, order = split(config, memorization.people_of(rows))
     # Fewer held-out rows are repeated, with other parts hidden each time.
     reviewed = np.resize(held_out, (math.ceil(config.held_out_rows / batch_size), batch_size))
     review = stopping.make_review(network, config, batches(reviewed))

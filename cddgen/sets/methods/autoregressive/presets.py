@@ -36,6 +36,7 @@ REGULARIZATION = {
     "unique_prior": 10.0,
     "prior_growth": 5000.0,
     "repeat_chance": 0.01,
+    "person_quantile": 0.95,
     "matrix_decay": 4000.0,
     "max_matrix_decay": 10.0,
 }
@@ -63,6 +64,7 @@ PRESETS = Presets(
     fractions=(
         *("size_masking", "empty_size_masking", "label_masking", "unsized_label_masking"),
         *("empty_share", "adam_b2", "held_out", "average_rate", "tolerance"),
+        "person_quantile",
     ),
     earlier={
         1: {
