@@ -2,6 +2,7 @@
 
 import dataclasses
 import fnmatch
+import functools
 import itertools
 import statistics
 from collections.abc import Iterable, Iterator, Sequence
@@ -81,8 +82,14 @@ def matches(cell: str, name: str) -> bool:
 def header_match(rows: Sequence[list[str]], wanted: Sequence[str]) -> tuple[HeaderMatch, int]:
     """The best match among the first rows, and its line. A title can hold a column's name too."""
     best, best_line = HeaderMatch(0, 0, False), 0
+    names, patterns = set(map(folded, wanted)), [name for name in wanted if "*" in name]
+
+    @functools.cache
+    def is_wanted(cell: str) -> bool:
+        return folded(cell) in names or any(matches(cell, pattern) for pattern in patterns)
+
     for line, row in enumerate(rows[:HEADER_ROWS]):
-        found = sum(any(matches(cell, name) for name in wanted) for cell in row if cell)
+        found = sum(map(is_wanted, filter(None, row)))
         has_row_under = line + 1 < len(rows) and any(rows[line + 1])
         match = HeaderMatch(found, named_columns(row), has_row_under)
         if found and match > best:

@@ -11,7 +11,15 @@ import pandas as pd
 from cddgen.errors import UserError
 from cddgen.files.cells import NUMBER, as_text
 from cddgen.files.delimited import DELIMITERS, ONE_COLUMN
-from cddgen.files.grid import TOP_ROWS, Grid, first_full_line, is_blank, is_comment, without_padding
+from cddgen.files.grid import (
+    TOP_ROWS,
+    Grid,
+    filled,
+    first_full_line,
+    is_blank,
+    is_comment,
+    without_padding,
+)
 from cddgen.files.separators import FREELY_MIXED, likely_separators, mixing
 from cddgen.records import keys, lists, spread
 from cddgen.records.layouts import Layout
@@ -26,7 +34,10 @@ Cells = list[list[str]]
 
 def recurring(lines: Cells) -> list[bool]:
     """Whether each line shares a name with another. A title or a header does not."""
-    names = [{name.strip() for name in LIST_MARKS.split(",".join(line))} - {""} for line in lines]
+    names = [
+        {name.strip() for name in LIST_MARKS.split(",".join(line).casefold())} - {""}
+        for line in lines
+    ]
     counts = collections.Counter(itertools.chain.from_iterable(names))
     return [any(counts[name] > 1 for name in own) for own in names]
 
@@ -65,7 +76,9 @@ def title_lines(top: Cells, *, on_rarity: bool) -> int:
     recurs = recurring(lines)
     strange = len(list(itertools.takewhile(lambda found: not found, recurs[:LONGEST_TITLE])))
     usual = [found for line, found in zip(lines, recurs, strict=True) if any(line)]
-    if on_rarity and keys.share(usual) >= 0.95:
+    widest = max(map(filled, lines), default=0)
+    are_short_or_full = all(filled(line) <= 3 or filled(line) == widest for line in lines[:strange])
+    if on_rarity and keys.share(usual) >= 0.95 and are_short_or_full:
         return comments + strange
     for count in range(min(strange, len(lines) // 4 + 1), 0, -1):
         last = lines[count - 1]

@@ -13,12 +13,19 @@ import pandas as pd
 from cddgen.errors import UserError
 from cddgen.files.cells import as_text, find_name, folded, tidy, values_of
 from cddgen.files.delimited import ONE_COLUMN
-from cddgen.files.grid import TOP_ROWS, Grid, first_full_line, header_line, header_match
+from cddgen.files.grid import (
+    TOP_ROWS,
+    Grid,
+    first_full_line,
+    header_line,
+    header_match,
+    without_padding,
+)
 from cddgen.files.sources import open_source
 from cddgen.files.tables import rows_from, table_of, with_tidy_names, without_empty_margins
 from cddgen.records import baskets, lists, wide
 from cddgen.records.names import with_clean_names
-from cddgen.records.options import EVERY_COLUMN, ITEMS, ReadOptions
+from cddgen.records.options import EVERY_COLUMN, ITEMS, ReadOptions, Unclear
 from cddgen.records.people import with_people
 from cddgen.records.records import Records
 from cddgen.records.tabular import read_columns
@@ -126,7 +133,13 @@ def holds_baskets(grid: Grid, options: ReadOptions) -> bool:
         return False
     if grid.delimiter == " " or (grid.delimiter == ONE_COLUMN and not baskets.has_header(grid.top)):
         return True
-    return baskets.looks_like_baskets(grid.top)
+    if baskets.looks_like_baskets(grid.top):
+        return True
+    header = grid.top[first_full_line(grid.top)]
+    if any(len(without_padding(row)) > len(header) for row in grid.top):
+        reason = f"{grid.name} is not a table: some lines have more cells than the first."
+        raise Unclear(reason, [options.but(layout="baskets")])
+    return False
 
 
 def table_in(source: Source, options: ReadOptions) -> pd.DataFrame:

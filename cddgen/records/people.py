@@ -59,11 +59,10 @@ def likely_key(records: Records) -> Sequence[str]:
     """A column that is named for people, or an id that repeats, or a column shaped like one."""
     table, layout = records.table, records.layout
     taken = {"", layout.items, layout.quantity, *layout.labels, *layout.spread, *records.varying}
-    names = list(table.columns)
+    names = list(table.columns.drop_duplicates(keep=False))
     if layout.kind == "wide":
         names = [name for name in names if name in (*layout.ids, *layout.ignored)]
-    names = [name for name in names if name not in taken and names.count(name) == 1]
-    names = [name for name in names if not is_nested(table[name])]
+    names = [name for name in names if name not in taken and not is_nested(table[name])]
     named = [name for name in names if is_named_for_people(name, table[name])]
     if named:
         return [min(named, key=lambda name: people_in(table, [name]).max())]

@@ -20,8 +20,8 @@ ID_WORDS |= {"customer", "member", "patient", "person", "respondent", "user", "e
 def proposals(top: pd.DataFrame, options: ReadOptions) -> list[ReadOptions]:
     """Each keeps the columns that the user has named."""
     named = set(map(folded, options.other_columns))
-    names = list(top.columns)
-    free = [name for name in names if name and names.count(name) == 1 and folded(name) not in named]
+    names = top.columns.drop_duplicates(keep=False)
+    free = [name for name in names if name and folded(name) not in named]
     table = top[[name for name in free if holds_names(top[name])]]
     options = options.but(layout=None)
     if options.items is None:

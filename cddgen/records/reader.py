@@ -29,8 +29,6 @@ from cddgen.records.options import EVERY_COLUMN, ITEMS, ReadOptions, Unclear
 from cddgen.records.records import Records
 from cddgen.records.refusals import shown_readings
 
-Reading = ReadOptions  # Goes once its last users have moved to the new name.
-
 
 def read_sets(data: Data, options: ReadOptions) -> Records:
     if is_matrix(data, options):

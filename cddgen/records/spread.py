@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from cddgen.errors import unknown
+from cddgen.errors import UserError, unknown
 from cddgen.files.cells import folded, numbered, tidy
 from cddgen.files.grid import TOP_ROWS, matches
 from cddgen.files.tables import column_name
@@ -45,7 +45,9 @@ def item_columns(table: pd.DataFrame, items: str, others: Sequence[str]) -> list
         found = [name for name in table.columns if name not in others and matches(name, part)]
         if not found:
             raise unknown("column", part, table.columns)
-        chosen += [column_name(table, name) for name in found]
+        if len(set(found)) < len(found):
+            raise UserError(f"Some of the columns that match {part!r} have the same name.")
+        chosen += found
     return list(dict.fromkeys(chosen))
 
 

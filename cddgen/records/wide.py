@@ -1,5 +1,6 @@
 """A wide table or a matrix: one column for each item, of flags or of counts."""
 
+import collections
 import dataclasses
 import re
 from collections.abc import Collection, Sequence
@@ -16,8 +17,8 @@ from cddgen.records.options import MISSING_MARKERS, ReadOptions, Unclear
 from cddgen.records.records import Records
 from cddgen.records.sets import Sets
 
-YES = re.compile(r"\+?1([.,]0*)?(e[+-]?0+)?|true|yes|y|t|x|checked", re.IGNORECASE).fullmatch
-NO = re.compile(r"[+-]?0([.,]0*)?(e[+-]?0+)?|false|no|n|f|unchecked", re.IGNORECASE).fullmatch
+YES = re.compile(r"\+?1([.,]0*)?(e[+-]?0+)?|true|yes|y|t|x", re.IGNORECASE).fullmatch
+NO = re.compile(r"[+-]?0([.,]0*)?(e[+-]?0+)?|false|no|n|f", re.IGNORECASE).fullmatch
 GAPS = {"", *map(str.casefold, MISSING_MARKERS)}
 TOTAL = re.compile(r"(grand )?totals?|all|sum|count|size|n_items", re.IGNORECASE).fullmatch
 TYPED_FLAGS = {"1": (0, 1), "1.0": (0, 1), "True": (False, True)}
@@ -116,12 +117,13 @@ def read_wide(
     if named is None:
         places = chosen_columns(table, candidates, counts_allowed)
     else:
-        places = [place for place in candidates if table.columns[place] in set(named)]
+        chosen = set(named)
+        places = [place for place in candidates if table.columns[place] in chosen]
     if not places:
         raise Unclear(f"None of these columns holds flags or counts: {list(table.columns[:30])}.")
     names = [table.columns[place] for place in places]
     if len(set(names)) < len(names):
-        twice = next(name for name in names if names.count(name) > 1)
+        ((twice, _),) = collections.Counter(names).most_common(1)
         raise UserError(f"More than one column is named {twice!r}.")
     columns = [candidates[place] for place in places]
     for name, column in zip(names, columns, strict=True):

@@ -101,3 +101,21 @@ def test_a_failure_while_writing_keeps_the_earlier_file(tmp_path):
     with pytest.raises(OSError, match="No space"):
         write_tables(failing(), tmp_path / "a.csv")
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+@pytest.mark.parametrize("rows", [3, 3000])
+def test_a_failed_workbook_raises_the_plain_error_and_leaves_nothing(tmp_path, monkeypatch, rows):
+    """With few rows it fails as the workbook is packed, and with many as they are written."""
+    resource = pytest.importorskip("resource")
+    table = pd.DataFrame({"a": ["text"] * rows})
+    write_tables([table.head(1)], tmp_path / "a.xlsx")
+    earlier = (tmp_path / "a.xlsx").read_bytes()
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (3000, limits[1]))
+    try:
+        with pytest.raises(OSError, match="too large"):
+            write_tables([table], tmp_path / "a.xlsx")
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [earlier]

@@ -2,8 +2,11 @@ import gzip
 import json
 import subprocess
 import sys
+import tracemalloc
 
 import pytest
+
+from tests.helpers import coins
 
 pytest.importorskip("resource")
 CAPPED = """
@@ -36,3 +39,14 @@ def test_input_past_a_limit_is_refused_within_capped_memory_and_time(tmp_path, n
     ended = subprocess.run(words, cwd=tmp_path, capture_output=True, text=True)
     assert (ended.returncode, message in ended.stderr) == (2, True), ended.stderr
     assert not (tmp_path / "out").exists()
+
+
+def test_one_row_of_long_sets_takes_the_memory_of_one_row():
+    model = coins([list(map(str, range(500)))] * 5)
+    tracemalloc.start()
+    try:
+        assert len(model.sample(1)["items"][0]) == 500
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert peak < 10 * 2**20  # The ids alone of a whole block of rows take 31 MiB.
