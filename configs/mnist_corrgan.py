@@ -20,12 +20,16 @@ IMAGES = {
     "size_condition": False,
     "temperature": 0.0,
     "given_share": 0.0,
-    "width": 128,
-    "noise": 16,
+    "width": 256,
+    "noise": 32,
     "hidden": 256,
     "blocks": 2,
     "discriminator_widths": (256, 256),
     "gradient_penalty": 1.0,
+    "learning_rate": 1e-3,
+    "discriminator_learning_rate": 2e-3,
+    "pretrain_learning_rate": 3e-3,
+    "l2": 0.0,
 }
 COMPLETION = {"given_share": 1.0, "given_view": True}
 # CorrNet's published size and weight. A `given_share` keeps the encoder in the saved model.
@@ -50,7 +54,7 @@ def schedule(*, pretraining: int, unconditioned: int, conditioned: int, corrnet:
 
 PRESETS: dict[str, dict[str, Any]] = {
     "sample": schedule(pretraining=20, unconditioned=200, conditioned=100, corrnet=100),
-    "full": schedule(pretraining=2, unconditioned=40, conditioned=12, corrnet=30)
+    "full": schedule(pretraining=2, unconditioned=48, conditioned=12, corrnet=30)
     | {"source": "download"},
     "smoke": schedule(pretraining=1, unconditioned=2, conditioned=2, corrnet=1)
     | {"most_images": 200},

@@ -4,6 +4,7 @@ import dataclasses
 from typing import Protocol
 
 import jax
+import jax.numpy as jnp
 import numpy as np
 import pandas as pd
 from jaxtyping import Bool, Float, Int, UInt8
@@ -13,7 +14,7 @@ from cddgen.records.layouts import Layout
 from cddgen.records.records import Records
 from cddgen.records.schema import Rows, Schema
 from cddgen.records.sets import Sets
-from cddgen.sets.fitting import trainer_for
+from cddgen.sets.fitting import trainer_on
 from cddgen.sets.methods.corrgan import corrnn
 from cddgen.sets.methods.corrgan.epochs import Epochs
 from cddgen.sets.methods.corrgan.sampling import Sampler
@@ -93,9 +94,9 @@ class PixelModel:
         return completed
 
     def codes(self, digits: Digits) -> tuple[Codes, Codes]:
-        rows = jax.numpy.asarray(grey_rows(digits.images, self.order))
+        rows = jnp.asarray(grey_rows(digits.images, self.order))
         encoder = corrnn.Encoder(PIXELS, self.model.config.width, len(rows))
-        second_view = jax.numpy.arange(PIXELS) % 2 == 1
+        second_view = jnp.arange(PIXELS) % 2 == 1
         weights = self.model.arrays["weights"]
         return jax.device_get(corrnn.view_codes(encoder, weights, rows, second_view))
 
@@ -135,10 +136,12 @@ def with_grey_pretraining(trainer: Trainer, rows: Float[np.ndarray, "images pixe
 
 
 def pixel_trainer(config: ConfigDict, method: str, digits: Digits) -> Trainer[PixelModel]:
-    records, order = records_of(digits, labelled=method.endswith("by_class")), pixel_order(method)
+    records = records_of(digits, labelled=method.endswith("by_class"))
+    order = pixel_order(method)
     schema = Schema.learn(records, config.min_count, bins=0)
-    schema = dataclasses.replace(schema, items=[NAMES[pixel] for pixel in order])
-    trainer: Trainer = trainer_for(config, records, schema)
+    every_pixel = dataclasses.replace(schema.item_list, values=[NAMES[pixel] for pixel in order])
+    schema = dataclasses.replace(schema, columns=[every_pixel, *schema.labels])
+    trainer: Trainer = trainer_on(config, schema, schema.encode(records))
     if method == "corrnet":
         trainer = with_grey_pretraining(trainer, grey_rows(digits.images, order))
     return dataclasses.replace(

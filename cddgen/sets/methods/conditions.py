@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+import pandas as pd
 from jaxtyping import Bool, Int
 
 from cddgen.errors import UserError
@@ -11,32 +12,40 @@ from cddgen.records.sets import Sets
 from cddgen.sets.methods.method import BLOCK, Request
 
 
-def common_sizes(sizes: Int[np.ndarray, " rows"], floor: int) -> list[tuple[int, int]]:
-    """Each size that `floor` rows have, and its count. A rarer size joins the nearest of them."""
+def common_sizes(
+    sizes: Int[np.ndarray, " rows"], people: Int[np.ndarray, " rows"], floor: int
+) -> list[tuple[int, int]]:
+    """Each size that `floor` people have, and its count. A rarer size joins the nearest of them."""
     values, counts = np.unique(sizes, return_counts=True)
-    common = values[counts >= floor]
+    holders = pd.Series(people).groupby(sizes).nunique().to_numpy()
+    common = values[holders >= floor]
     if not len(common):
-        common = np.array([np.median(sizes)])
+        common = np.array([pd.Series(sizes).groupby(people).median().median()])
     nearest = np.abs(values[:, None] - common).argmin(axis=1)
     merged = np.bincount(nearest, weights=counts)
     return [(int(size), int(count)) for size, count in zip(common, merged, strict=True)]
 
 
 def count_conditions(
-    labels: Int[np.ndarray, "rows columns"], sizes: Int[np.ndarray, " rows"], floor: int
+    labels: Int[np.ndarray, "rows columns"],
+    sizes: Int[np.ndarray, " rows"],
+    floor: int,
+    people: Int[np.ndarray, " rows"] | None = None,
 ) -> dict[str, np.ndarray]:
-    """The table. It holds no count below `floor`, so it tells of no single row."""
-    found = []
+    """Each line of the table stands for `floor` people or more. By default, a row is a person."""
+    people = np.arange(len(sizes)) if people is None else people
     combinations, groups, totals = np.unique(
         labels, axis=0, return_inverse=True, return_counts=True
     )
-    sizes_by_group = np.split(sizes[np.argsort(groups)], np.cumsum(totals)[:-1])
-    for combination, own in zip(combinations, sizes_by_group, strict=True):
-        if len(own) >= floor and UNKNOWN not in combination:
-            found += [(*combination, size, count) for size, count in common_sizes(own, floor)]
+    rows_by_group = np.split(np.argsort(groups), np.cumsum(totals)[:-1])
+    found = []
+    for combination, rows in zip(combinations, rows_by_group, strict=True):
+        if len(np.unique(people[rows])) >= floor and UNKNOWN not in combination:
+            for size, count in common_sizes(sizes[rows], people[rows], floor):
+                found.append((*combination, size, count))
     if not found:
         raise UserError(
-            f"No combination of labels is held by {floor} rows or more. Use fewer labels, "
+            f"No combination of labels is held by {floor} people or more. Use fewer labels, "
             "or the default preset."
         )
     table = np.array(found, np.int32)

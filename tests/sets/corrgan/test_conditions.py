@@ -98,8 +98,17 @@ def test_settings_that_cannot_apply_are_refused(people, settings, message):
 
 def test_the_table_of_conditions_keeps_no_count_below_the_floor():
     labels = np.array([[0]] * 8 + [[1]] * 3 + [[2]] * 2 + [[UNKNOWN]] * 3)
-    sizes = np.array([2, 2, 2, 3, 9, 9, 9, 30] + [1, 4, 8] + [5, 5] + [6, 6, 6])
+    sizes = np.concatenate([[2, 2, 2, 3, 9, 9, 9, 30], [1, 4, 8], [5, 5], [6, 6, 6]])
     order = np.random.default_rng(0).permutation(len(sizes))
     table = count_conditions(labels[order], sizes[order], floor=3)
     found = np.column_stack([table["labels"], table["sizes"], table["counts"]])
     assert found.tolist() == [[0, 2, 4], [0, 9, 4], [1, 4, 3]]
+
+
+def test_the_floor_counts_people_and_not_their_rows():
+    labels = np.array([[0]] * 7 + [[1]] * 4 + [[2]] * 6)
+    sizes = np.concatenate([[2, 2, 2, 30, 30, 30, 30], [5, 5, 5, 5], [1, 3, 40, 40, 40, 40]])
+    people = np.concatenate([[0, 1, 2, 3, 3, 3, 3], [4, 4, 5, 5], [6, 7, 8, 8, 8, 8]])
+    table = count_conditions(labels, sizes, floor=3, people=people)
+    found = np.column_stack([table["labels"], table["sizes"], table["counts"]])
+    assert found.tolist() == [[0, 2, 7], [2, 3, 6]]

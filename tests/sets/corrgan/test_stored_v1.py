@@ -7,6 +7,8 @@ import pytest
 
 import cddgen
 from cddgen import UserError
+from experiments.support import launch
+from experiments.support.workdir import saved_config
 from tests.sets.corrgan.v1_cases import CASES
 
 FOLDER = Path(__file__).with_name("v1")
@@ -32,3 +34,17 @@ def test_a_model_answers_as_it_did_and_the_same_call_finishes_its_run(case, tmp_
 def test_it_says_how_to_get_a_model_that_takes_items():
     with pytest.raises(UserError, match="fit it again"):
         cddgen.load(FOLDER / "paper").sample(1, given=["css"])
+
+
+def test_an_mnist_experiment_scores_as_it_did(tmp_path):
+    """Resuming it checks its settings and its data, and scoring reads its checkpoints."""
+    workdir = shutil.copytree(FOLDER / "mnist", tmp_path / "mnist")
+    recorded = json.loads((workdir / "results.json").read_bytes())
+    results = launch.run_experiment(saved_config(workdir), workdir)
+    for method, score in [
+        ("paper_completion", "svm_accuracy"),
+        ("warmed_by_class", "svm_accuracy"),
+        ("warmed_by_class", "frequency_mse"),
+        ("warmed_by_class", "cooccurrence_mae"),
+    ]:
+        assert results[method][score] == pytest.approx(recorded[method][score], rel=1e-3)

@@ -6,4 +6,3 @@ TINY_GAN = {
     "pretrain_epochs": 1,
     "epochs": 1,
 }
-FIXES = {"size_condition": False}

@@ -2,6 +2,7 @@
 
 Each was interrupted in its adversarial phase, so resuming it takes real steps. recorded.json has
 what that release answered once it had finished them. The models are what it saved then.
+v1/mnist is a finished experiment of that release, on made-up digits.
 """
 
 TINY = {"width": 4, "noise": 4, "blocks": 2, "discriminator_widths": (4, 2), "batch_size": 20}

@@ -92,7 +92,7 @@ def plan(config: ConfigDict, schema: Schema, rows: Rows) -> Plan:
         batch_size=config.batch_size,
     )
     sizes = rows.sets.sizes if config.size_condition else np.zeros(len(rows.sets), int)
-    table = count_conditions(rows.labels, sizes, config.min_count)
+    table = count_conditions(rows.labels, sizes, config.min_count, rows.people)
     phases = [pretraining(gan, rows), adversarial(gan, rows)]
     return Plan(
         phases=[phase for phase in phases if phase.chunks],

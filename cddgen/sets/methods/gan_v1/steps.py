@@ -6,9 +6,8 @@ from typing import Any, NamedTuple
 import flax.struct
 import jax
 import jax.numpy as jnp
-import numpy as np
 import optax
-from jaxtyping import Array, Bool, Float, PRNGKeyArray
+from jaxtyping import Array, Bool, Float, PRNGKeyArray, PyTree
 
 from cddgen.sets.methods.corrgan import corrnn
 from cddgen.sets.methods.gan_v1 import losses
@@ -41,7 +40,7 @@ class State(flax.struct.PyTreeNode):
     params: dict
     stats: dict
     optimizers: dict
-    moment_error: Float[Array | np.ndarray, " moments"]
+    moment_error: PyTree
 
 
 def optimizer(gan: Gan, update: str) -> optax.GradientTransformation:
