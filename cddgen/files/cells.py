@@ -39,6 +39,14 @@ def column_of(values: Sequence[object]) -> pd.Series:
     return pd.Series(values, dtype=dtype)
 
 
+def is_nested(column: pd.Series) -> bool:
+    """Whether a column holds lists or objects, to judge by its first values."""
+    if column.dtype.kind != "O" or isinstance(column.dtype, pd.StringDtype):
+        return False
+    first = values_of(column.dropna().head(1000))
+    return any(isinstance(cell, (dict, *LIST_TYPES)) for cell in first)
+
+
 def as_text(value: object) -> str:
     """A missing value is "". Excel and pandas hold 7 as 7.0, which reads as "7"."""
     if isinstance(value, str):

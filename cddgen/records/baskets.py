@@ -49,7 +49,8 @@ def has_header(top: Cells) -> bool:
     if widths[line] < max(widths[line:]):
         return False
     is_from_pandas = top[line][:3] == ["", "0", "1"]
-    return is_from_pandas or not any(recurring(top)[: line + 1])
+    once = top[: line + 1] + [row for row in top[line + 1 :] if row != top[line]]
+    return is_from_pandas or not any(recurring(once)[: line + 1])
 
 
 def looks_like_baskets(top: Cells) -> bool:

@@ -1,6 +1,7 @@
 """Works out a label's type, and the values that the model keeps of it."""
 
 import dataclasses
+import functools
 import re
 import warnings
 from collections.abc import Iterable
@@ -64,7 +65,12 @@ class Tally:
     texts: list[str]
     counts: Int[np.ndarray, " texts"]
 
-    @property
+    @classmethod
+    def of(cls, cells: Iterable[object]) -> "Tally":
+        places, texts = numbered(cells)
+        return cls(texts, np.bincount(places))
+
+    @functools.cached_property
     def is_filled(self) -> Bool[np.ndarray, " texts"]:
         return np.array([text.lower() not in MISSING_NUMBERS for text in self.texts], bool)
 
@@ -83,8 +89,7 @@ def learn_label(
     name: str, cells: Iterable[object], rules: LabelRules, kind: str | None = None
 ) -> Label:
     """`kind` is the type that the user settled, if any."""
-    places, texts = numbered(cells)
-    tally = Tally(texts, np.bincount(places))
+    tally = Tally.of(cells)
     label = typed_label(name, tally, rules, kind)
     has_many = 0 < 2 * rules.label_bins < tally.is_filled.sum()
     # A date's bin stands for one real date, so bins gain nothing where few dates are withheld.
@@ -92,11 +97,7 @@ def learn_label(
     if isinstance(label, Number) and has_many and not keeps_dates:
         label = binned(label, tally, rules)
     else:
-        kept = [
-            text
-            for text, count in zip(texts, tally.counts, strict=True)
-            if count >= rules.min_count
-        ]
+        kept = [tally.texts[place] for place in np.flatnonzero(tally.counts >= rules.min_count)]
         label = dataclasses.replace(label, values=kept)
     if not label.values:
         raise UserError(

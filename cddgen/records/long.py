@@ -14,7 +14,7 @@ from cddgen.records.layouts import Layout
 from cddgen.records.options import MISSING_MARKERS
 from cddgen.records.records import Records, named_sets
 
-QUANTITY_NAMES = ("quantity", "qty")
+QUANTITY_NAMES = ("quantity", "qty", "units", "count")
 NO_QUANTITY = {"", *map(folded, MISSING_MARKERS)}
 
 

@@ -77,9 +77,8 @@ def open_data(data: Data, options: ReadOptions) -> Source:
         if not isinstance(data, Iterable) or isinstance(data, dict):
             raise UserError("Give a path, a DataFrame, a matrix or a list of baskets.")
         rows = lists.split_cells(list(data), options.separator or lists.NATIVE)
-        return pd.DataFrame(
-            {ITEMS: pd.Series([list(map(as_text, row)) for row in rows], dtype=object)}
-        )
+        cells = pd.Series([list(map(as_text, row)) for row in rows], dtype=object)
+        return cells.to_frame(ITEMS)
     separator = None
     if options.separator and options.layout != "list" and options.items in (None, EVERY_COLUMN):
         # Outside a list column, what is between the items is the file's own delimiter.

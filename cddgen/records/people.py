@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from jaxtyping import Int
 
-from cddgen.files.cells import LIST_TYPES, folded, numbered, values_of
+from cddgen.files.cells import folded, is_nested, numbered
 from cddgen.records import keys
 from cddgen.records.inference import Tally, find_date_format
 from cddgen.records.options import MISSING_MARKERS
@@ -66,13 +66,14 @@ def likely_key(records: Records) -> Sequence[str]:
     named = [name for name in names if is_named_for_people(name, table[name])]
     if named:
         return [min(named, key=lambda name: people_in(table, [name]).max())]
-    if layout.ids and people_in(table, layout.ids).max() + 1 < len(table):
+    ids_repeat = layout.ids and people_in(table, layout.ids).max() + 1 < len(table)
+    if ids_repeat and not all(holds_dates(table[name]) for name in layout.ids):
         return layout.ids
     return [name for name in names if groups_like_a_key(table[name])][:1]
 
 
-def is_nested(column: pd.Series) -> bool:
-    return any(isinstance(cell, (dict, *LIST_TYPES)) for cell in values_of(column.head(1000)))
+def holds_dates(column: pd.Series) -> bool:
+    return find_date_format(Tally.of(column)) is not None
 
 
 def is_named_for_people(name: str, column: pd.Series) -> bool:

@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import pandas as pd
 
-from cddgen.files.cells import LIST_TYPES, as_text, folded, numbered, values_of
+from cddgen.files.cells import as_text, folded, is_nested, numbered, values_of
 from cddgen.files.grid import matches
-from cddgen.records import keys, lists, long, spread, wide
+from cddgen.records import keys, long, spread, wide
 from cddgen.records.inference import words_of
 from cddgen.records.options import ReadOptions
-from cddgen.records.tabular import separates
+from cddgen.records.tabular import holds_lists
 
 ID_WORDS = {"id", "key", "nbr", "no", "number", "tid", "transaction", "invoice", "order", "basket"}
 ID_WORDS |= {"customer", "member", "patient", "person", "respondent", "user", "email"}
@@ -22,7 +22,7 @@ def proposals(top: pd.DataFrame, options: ReadOptions) -> list[ReadOptions]:
     named = set(map(folded, options.other_columns))
     names = top.columns.drop_duplicates(keep=False)
     free = [name for name in names if name and folded(name) not in named]
-    table = top[[name for name in free if holds_names(top[name])]]
+    table = top[[name for name in free if not holds_objects(top[name])]]
     options = options.but(layout=None)
     if options.items is None:
         columns = [*list_columns(table), *(families(table) if options.header else ())]
@@ -36,22 +36,13 @@ def proposals(top: pd.DataFrame, options: ReadOptions) -> list[ReadOptions]:
     return list(long_readings(table, options))
 
 
-def is_nested(column: pd.Series) -> bool:
-    return any(isinstance(cell, LIST_TYPES) for cell in values_of(column))
-
-
-def holds_names(column: pd.Series) -> bool:
-    return not any(isinstance(cell, dict) for cell in values_of(column))
+def holds_objects(column: pd.Series) -> bool:
+    return any(isinstance(cell, dict) for cell in values_of(column))
 
 
 def list_columns(table: pd.DataFrame) -> list[str]:
     """Those that plainly hold lists, or else those that may."""
-    verdicts: dict[str, bool | None] = {}
-    for name in table.columns:
-        cells = values_of(table[name])
-        for style in lists.likely_styles(cells)[:1]:
-            is_list = lists.is_unmistakable(style)
-            verdicts[name] = is_list or separates(lists.inspected(cells), lists.mark_of(style))
+    verdicts = {name: holds_lists(values_of(column)) for name, column in table.items()}
     plain = [name for name, verdict in verdicts.items() if verdict]
     return plain or [name for name, verdict in verdicts.items() if verdict is None]
 

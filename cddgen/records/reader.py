@@ -149,11 +149,9 @@ def separator_like(cells: Sequence[object], known: str) -> str | None:
     mark = lists.mark_of(known)
     if any(isinstance(cell, str) and mark in cell for cell in cells):
         return known
-    styles = lists.likely_styles(cells)
-    if not styles:
+    if not lists.likely_styles(cells):
         return lists.USUAL
-    if lists.is_unmistakable(known) or lists.is_unmistakable(styles[0]):
+    if lists.is_unmistakable(known):
         return None
     # A query with one item shows no separator, and that item's name can hold a comma.
-    verdict = tabular.separates(lists.inspected(cells), lists.mark_of(styles[0]))
-    return known if verdict is False else None
+    return known if tabular.holds_lists(cells) is False else None

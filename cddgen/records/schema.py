@@ -63,11 +63,12 @@ class ItemList:
         if not len(records.sets.ids):
             raise UserError(" ".join(["The data holds no items.", *records.notes]))
         if not kept:
-            who = "rows" if people is None else f"people ({', '.join(records.layout.person)})"
-            raise UserError(
+            who = "rows" if people is None else "people"
+            problem = (
                 f"No item is held by {floor} {who} or more, so all would be withheld. Check how "
                 "the items are separated, or lower the floor with --set min_count=N."
             )
+            raise UserError(" ".join([problem, *records.notes]))
         if len(kept) > MAX_ITEMS:
             raise UserError(
                 f"The data has {len(kept):,} items; the limit is {MAX_ITEMS:,}. "

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from cddgen.errors import UserError
-from cddgen.files.cells import folded, numbered, values_of
+from cddgen.files.cells import LIST_TYPES, folded, numbered, values_of
 from cddgen.files.grid import TOP_ROWS
 from cddgen.files.separators import FREELY_MIXED, mixing, share_holding, split_on
 from cddgen.files.tables import column_name
@@ -38,8 +38,13 @@ def read_columns(table: pd.DataFrame, options: ReadOptions) -> Records:
     if not columns:
         names = list(table.columns[:30])
         raise Unclear(f"It is not clear where the items are. Name them with --items: {names}.")
-    if options.separator:
-        raise UserError("Each column of a spread list holds one item, so it takes no --separator.")
+    cells = [cell for name in columns for cell in values_of(top[name])]
+    if options.separator or holds_lists(cells):
+        raise Unclear(
+            "Each column of a spread list holds one item, and has no separator. A model learns "
+            "one list.",
+            [options.but(items=name) for name in columns],
+        )
     return spread.read_spread(table, layout, columns)
 
 
@@ -118,19 +123,26 @@ def is_long(table: pd.DataFrame, layout: Layout, options: ReadOptions) -> bool:
     if keys.key_numbers(table, layout.ids).max() + 1 == len(table):
         return False
     cells = values_of(table[layout.items])
-    styles = lists.likely_styles(cells)
-    if any(map(lists.is_unmistakable, styles)):
-        return False
-    texts = lists.inspected(cells)
-    if options.separator:
-        return not share_holding(texts, lists.mark_of(options.separator))
-    verdicts = {separates(texts, lists.mark_of(style)) for style in styles}
-    if None in verdicts and True not in verdicts:
+    if options.separator and not any(isinstance(cell, LIST_TYPES) for cell in cells):
+        return not share_holding(lists.inspected(cells), lists.mark_of(options.separator))
+    are_lists = holds_lists(cells)
+    if are_lists is None:
         raise Unclear(
             f"Ids repeat, as with one row per item, but cells of {layout.items!r} look like lists.",
             [options.but(layout="list"), options.but(layout="long")],
         )
-    return True not in verdicts
+    return not are_lists
+
+
+def holds_lists(cells: Sequence[object]) -> bool | None:
+    """None where the evidence is not clear."""
+    verdicts = {
+        lists.is_unmistakable(style) or separates(lists.inspected(cells), lists.mark_of(style))
+        for style in lists.likely_styles(cells)
+    }
+    if True in verdicts:
+        return True
+    return None if None in verdicts else False
 
 
 def separates(texts: Sequence[str], mark: str) -> bool | None:

@@ -11,7 +11,7 @@ import pandas as pd
 from jaxtyping import Bool, Int
 
 from cddgen.errors import UserError
-from cddgen.files.cells import LIST_TYPES, as_numbers, numbered, tidy
+from cddgen.files.cells import as_numbers, is_nested, numbered, tidy
 from cddgen.records.layouts import Layout
 from cddgen.records.options import MISSING_MARKERS, ReadOptions, Unclear
 from cddgen.records.records import Records
@@ -38,10 +38,7 @@ class Column(NamedTuple):
 
     @classmethod
     def read(cls, cells: pd.Series) -> "Column":
-        is_nested = cells.dtype.kind == "O" and any(
-            isinstance(cell, (dict, *LIST_TYPES)) for cell in cells.dropna().head(100)
-        )
-        places, texts = numbered(cells.map(str) if is_nested else cells)
+        places, texts = numbered(cells.map(str) if is_nested(cells) else cells)
         is_gap = np.array([text.casefold() in GAPS for text in texts], bool)
         is_no = np.array([bool(NO(text)) for text in texts], bool)
         return cls(
@@ -69,9 +66,10 @@ class Column(NamedTuple):
 
     @property
     def may_be_counts(self) -> bool:
-        """An item is absent from some rows. An id, a year or an age seldom is."""
+        """An item is absent from some rows, and has a 0 or a 1. An id or an age does not."""
         absent = self.rows[self.is_gap | self.is_no].sum() / self.rows.sum()
-        return self.is_numeric and bool(absent >= 0.05 and self.rows.max() > 1)
+        has_zero_or_one = (self.is_no | self.is_yes).any()
+        return self.is_numeric and bool(absent >= 0.05 and has_zero_or_one and self.rows.max() > 1)
 
 
 def read_candidates(table: pd.DataFrame, others: Collection[str]) -> dict[int, Column]:

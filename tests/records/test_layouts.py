@@ -225,6 +225,28 @@ def test_a_column_with_exactly_that_name_wins(tmp_path):
     assert sets_of(records) == [{"p", "q"}]
 
 
+def test_two_list_columns_are_not_one_spread_list(tmp_path):
+    text = lines([("a", "b"), *((";".join(own), ";".join(own[::-1])) for own in BASKETS)])
+    assert advice(tmp_path, text, items="a,b") == {"--items a": SETS, "--items b": SETS}
+
+
+def test_parquet_types_beside_a_long_table(tmp_path):
+    table = pd.DataFrame(VISITS, columns=["member", "day", "item"])
+    table = table.assign(day=pd.to_datetime(table.day).dt.date, tags=[["x", "y"]] * len(table))
+    table = table.assign(item=table["item"].astype("category"), more=[{"a": 1}] * len(table))
+    table.to_parquet(tmp_path / "a.parquet")
+    options = ReadOptions(items="item", id=["member", "day"], labels="day")
+    records = read_sets(tmp_path / "a.parquet", options)
+    assert (sets_of(records), records.table.day[0]) == (SETS, "2024-03-01")
+    with pytest.raises(UserError, match="With --items tags"):
+        read_sets(tmp_path / "a.parquet", ReadOptions())
+
+
+def test_sparse_columns_of_flags():
+    table = pd.DataFrame(FLAGS, columns=GOODS).astype(pd.SparseDtype(bool, False))
+    assert sets_of(read_sets(table, ReadOptions())) == SETS
+
+
 def test_a_pattern_can_choose_columns_of_flags(tmp_path):
     text = "has_a,has_b,smoker\n1,0,1\n1,1,0\n"
     records = read(tmp_path, text, items="has_*")
@@ -233,7 +255,7 @@ def test_a_pattern_can_choose_columns_of_flags(tmp_path):
 
 
 def test_an_age_beside_flags_is_no_item(tmp_path):
-    rows = [[*own[:3], 20 + n, *own[3:]] for n, own in enumerate(FLAGS)]
+    rows = [[*own[:3], 20 + n if n % 5 else "", *own[3:]] for n, own in enumerate(FLAGS)]
     text = lines([[*GOODS[:3], "age", *GOODS[3:]], *rows])
     assert sets_of(read(tmp_path, text)) == sets_of(read(tmp_path, text, layout="wide")) == SETS
 

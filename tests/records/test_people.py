@@ -49,6 +49,12 @@ def test_an_id_before_baskets_is_a_person(tmp_path):
     assert "SECRET" not in fit(tmp_path / "a.csv").schema.items
 
 
+def test_a_date_before_baskets_is_nobody(tmp_path):
+    rows = ([f"2024-03-0{n // 20 + 1}", *own] for n, own in enumerate(SETS))
+    (tmp_path / "a.csv").write_text(lines(rows))
+    assert set(fit(tmp_path / "a.csv").schema.items) == set().union(*SETS)
+
+
 @pytest.mark.parametrize(
     "columns",
     [
