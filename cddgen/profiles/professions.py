@@ -59,7 +59,7 @@ def grouped_titles(
     groups = collections.defaultdict(list)
     for title, words in plain.items():
         groups[merges[words].to if words in merges else words].append(title)
-    found = {}
+    found: dict[str, Merge] = {}
     for words, members in groups.items():
         plainest = [title for title in members if spelling(title) == words] or members
         name = min(plainest, key=lambda title: (-counts[title], len(title), title))

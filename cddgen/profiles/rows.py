@@ -8,6 +8,7 @@ from typing import NamedTuple
 from cddgen.files.cells import folded
 from cddgen.profiles.lexicon import Lexicon
 from cddgen.profiles.mapping import MappingRow, in_order
+from cddgen.profiles.markup import without_markup
 from cddgen.profiles.merging import Merge
 from cddgen.profiles.names import key_of, skill_name
 from cddgen.profiles.settings import CleaningSettings, PaperSettings
@@ -69,7 +70,7 @@ class RowReader:
     def read(self, cell: str, other_prose: str) -> RowSkills:
         field = self.fields[cell]
         listed = self.vocabulary.listed(field)
-        prose = f"{field.prose}\n{other_prose}".strip()
+        prose = f"{field.prose}\n{without_markup(other_prose)}".strip()
         skills = list(dict.fromkeys(listed + self._in_prose(prose)))
         if skills:
             return RowSkills(skills, LISTED if listed else RESCUED)

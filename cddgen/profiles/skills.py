@@ -64,7 +64,7 @@ class Vocabulary:
 
     def meaning(self, name: str) -> list[str]:
         """The user's edits apply to a name, and again to what it was merged into."""
-        skills = []
+        skills: list[str] = []
         for part in self.edits.get(name, self._merged(name)).split(JOINER):
             edited = part if part == name else self.edits.get(part, part)
             skills += filter(None, edited.split(JOINER))

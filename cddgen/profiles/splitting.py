@@ -5,6 +5,7 @@ from collections.abc import Container, Iterator
 from typing import NamedTuple
 
 from cddgen.profiles.lexicon import Lexicon
+from cddgen.profiles.markup import without_markup
 from cddgen.profiles.names import key_of, skill_name
 from cddgen.profiles.qualifiers import Trimmer
 from cddgen.profiles.settings import ReadingSettings
@@ -64,6 +65,7 @@ class Splitter:
         self.trimmer = Trimmer(lexicon)
 
     def split(self, text: str) -> Field:
+        text = without_markup(text)
         pieces = list(pieces_of(text))
         definitions = list(filter(None, map(self._definition, pieces)))
         defined = {name for definition in definitions for name in definition}

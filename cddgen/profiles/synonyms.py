@@ -30,7 +30,7 @@ def initials_of(name: str, lexicon: Lexicon) -> set[str]:
 
 def with_aliases(skill_of: Mapping[str, str], lexicon: Lexicon) -> dict[str, str]:
     """The skill of every sure alias of the given names. Of two names, the later wins."""
-    found = {}
+    found: dict[str, str] = {}
     for name, skill in skill_of.items():
         concept = lexicon.aliases.get(lexicon.loose_key(name), "")
         found |= dict.fromkeys(lexicon.names_of.get(concept, ()), skill)

@@ -34,7 +34,7 @@ class WordLists:
 
     def replacements(self, name: str) -> dict[str, str]:
         """A list of lines such as `mgr, mngr = manager`. A later line wins."""
-        found = {}
+        found: dict[str, str] = {}
         for line in self.lines[name]:
             short, equals, full = line.partition("=")
             if not equals:

@@ -100,7 +100,7 @@ def report(**row: object) -> None:
 
 
 def report_rows(name: str, table: pd.DataFrame, titles: str) -> None:
-    columns = FILES[name]
+    columns: dict = FILES[name]
     variants: dict[str, dict] = {
         "paper": {"preset": "paper"},
         "default": {},

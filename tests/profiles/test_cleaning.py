@@ -1,13 +1,16 @@
 import json
+import re
+from pathlib import Path
 
 import pandas as pd
 import pytest
 
 import cddgen
 from cddgen import UserError
+from cddgen.advice.settings import AdviceSettings
 from cddgen.profiles.extraction import Extractor
 from cddgen.profiles.lexicon import Lexicon
-from cddgen.profiles.settings import ReadingSettings
+from cddgen.profiles.settings import CleaningSettings, PaperSettings, ReadingSettings
 from experiments.made_up import jobs as made_up_jobs
 from experiments.made_up import skills as made_up
 from tests.helpers import item_sets
@@ -29,6 +32,7 @@ def cleaned(cells, **options):
         ("C, C++, C#, JavaScript, NoSQL, MSSQL, HTML5", "c;c++;c#;javascript;nosql;mssql;html"),
         ("• Java (SQL)\n• Machine-Learning.", "java;sql;machine learning"),
         ("Java/SQL, tcp / ip", "java;sql;tcp/ip"),
+        ("<ul><li><b>R&amp;D</b></li><li>M&A;scan&copy</li></ul>", "r&d;m&a;scan&copy"),
         ("SEE BELOW", ""),
         ("Please refer to the job description, n/a, 5+ years", ""),
         ("Basic knowledge of Java, HTML and MySQL (Less than 1 year)", "java;html;mysql"),
@@ -248,3 +252,10 @@ def test_the_latest_job_gives_the_title(dates, expected):
     resume = {"t": "N/A", "work": work, "s": ""}
     assert profile_of(resume, title=["t", "work.position"])[0] == expected
     assert profile_of(resume, title="work.0.position")[0] == "Porter"
+
+
+def test_the_manual_gives_every_settings_default():
+    page = (Path(__file__).parents[2] / "docs/profiles.md").read_text(encoding="utf-8")
+    documented = re.findall(r"^\| `(\w+)` \| ([\d.]+) \|", page, re.MULTILINE)
+    defaults = vars(CleaningSettings()) | vars(PaperSettings()) | vars(AdviceSettings())
+    assert {name: float(value) for name, value in documented} == defaults
