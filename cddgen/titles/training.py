@@ -78,8 +78,7 @@ def train(
         encoding: That of the text files, if not UTF-8, UTF-16 or Windows-1252.
     """
     folder = store.workdir_for(out, workdir, overwrite)
-    version = run_version(folder, overwrite)
-    config = PRESETS.config(preset, settings, seed, version)
+    config = PRESETS.config(preset, settings, seed, run_version(folder, overwrite))
     require_usable_inputs(preset, config, postings, words, word_lists)
 
     columns = Columns(code_column, title_column, description_column, group_column)
@@ -93,7 +92,7 @@ def train(
     if config.method == "classifier":
         parser = TitleParser(title_lists(word_lists))
         word_model = as_model(words)
-        if word_model is None and (vectors := word_vector_trainer(config, posted, version)):
+        if word_model is None and (vectors := word_vector_trainer(config, posted)):
             word_model = vectors.run(words_folder, **options)
         taught = known.with_corrections(corrected)
         trainer = classifier_trainer(config, taught, parser, posted.titles, word_model)

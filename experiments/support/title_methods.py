@@ -21,7 +21,6 @@ from cddgen.titles.model import Model
 from cddgen.titles.parsing import TitleParser
 from cddgen.titles.ranking import Ranker, Ranking
 from cddgen.top_k import top_k
-from cddgen.training.run_record import run_version
 from cddgen.training.trainer import Trainer
 from experiments.support import launch, title_peers
 from experiments.support.fasttext_run import fasttext_in
@@ -55,7 +54,7 @@ class Methods:
                 occupations = benchmark.taxonomy.occupations
                 yield benchmark, nearest_category_model(config, word_model, occupations)
             return
-        vectors = word_vector_trainer(config, study.postings, run_version(study.workdir))
+        vectors = word_vector_trainer(config, study.postings)
         word_vectors = self._result(vectors, study.workdir / "words", None) if vectors else None
         for benchmark in study.benchmarks:
             trainer = classifier_trainer(

@@ -8,6 +8,9 @@ import pytest
 import cddgen
 from cddgen.titles.classifier import steps
 from cddgen.titles.classifier.training import with_postings_prior
+from cddgen.titles.classifier.word_vectors import word_vector_trainer
+from cddgen.titles.postings import read_postings
+from cddgen.titles.presets import PRESETS
 from cddgen.training.batches import PADDING, Packed
 from cddgen.words.tables import rows_of
 from experiments.made_up import jobs as made_up_jobs
@@ -99,6 +102,14 @@ def test_word_vectors_place_a_term_that_the_taxonomy_lacks(word_model):
     model = cddgen.titles.train(taxonomy, words=word_model, settings=settings)
     coded = model.normalize(["whisk", "knead", "garnish", "drift", "launch", "dock"])
     assert coded.code_1.tolist() == ["cook"] * 3 + ["sailor"] * 3
+
+
+def test_postings_with_enough_text_train_word_vectors():
+    postings = read_postings(POSTINGS)
+    assert word_vector_trainer(PRESETS.config(), postings) is None
+    config = PRESETS.config(changes={"vector_min_characters": 100, "vector_dimensions": 8}, seed=3)
+    own = word_vector_trainer(config, postings).config
+    assert (own.method, own.rounds, own.dimensions, own.seed) == ("ngrams", 1, 8, 3)
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,6 @@ from jaxtyping import Float
 from ml_collections import ConfigDict
 
 from cddgen import words
-from cddgen.settings import FORMAT_VERSION
 from cddgen.titles.parsing import TitleParser
 from cddgen.titles.postings import Postings
 from cddgen.titles.presets import POSTINGS_WORDS
@@ -21,9 +20,7 @@ from cddgen.words.training import trainer_for
 log = logging.getLogger("cddgen")
 
 
-def word_vector_trainer(
-    config: ConfigDict, postings: Postings, version: int = FORMAT_VERSION
-) -> Trainer[words.Model] | None:
+def word_vector_trainer(config: ConfigDict, postings: Postings) -> Trainer[words.Model] | None:
     """Trains a model of words on the postings, if the config wants one and there is enough text."""
     characters = sum(map(len, postings.descriptions))
     if not (config.word_vectors and characters):
@@ -32,7 +29,8 @@ def word_vector_trainer(
         log.info("The descriptions are too short to learn word vectors, so only the titles count.")
         return None
     changes = {name: config[f"vector_{name}"] for name in POSTINGS_WORDS}
-    word_config = WORD_PRESETS.config("default", changes, config.seed, version)
+    # The classifier was tuned with the words' default as it was in version 1: a single round.
+    word_config = WORD_PRESETS.config("default", changes, config.seed, version=1)
     lines = (
         " ".join(title.splitlines() + description.splitlines())
         for title, description in zip(postings.titles, postings.descriptions, strict=True)

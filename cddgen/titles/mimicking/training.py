@@ -48,5 +48,6 @@ def nearest_category_model(
 ) -> Model:
     """The table of word vectors is discarded, as in the paper."""
     network = word_model.character_arrays
+    assert network is not None  # Each of these presets has one.
     categories = title_vectors(character_network(config, network), occupations.names)
     return Model(config, occupations, {"guesser": network, "categories": categories})
