@@ -34,6 +34,11 @@ def add_commands(parent: shared.Commands) -> None:
     parser = shared.command(commands, train, "Learn vectors from text.", shared.A_MODEL)
     parser.add_argument("corpus", metavar="CORPUS", nargs="?", help="plain or compressed text")
     parser.add_argument("--vectors", metavar="FILE", help="a word2vec file to start from")
+    parser.add_argument(
+        "--pretokenized",
+        action="store_true",
+        help="split only at spaces, and keep tokens such as E11.9 or .NET as they are",
+    )
     shared.add_training(parser, "default, skipgram, mimick, mimick_im, gwr or gwr_im")
     shared.add_encoding(parser)
 

@@ -4,6 +4,7 @@ import collections
 import hashlib
 import itertools
 import os
+import re
 import tempfile
 import weakref
 from collections.abc import Iterable, Iterator
@@ -25,14 +26,19 @@ from cddgen.text.tokens import tokens_by_line
 LINE_END = 0
 # It holds a line end's place through the split at spaces. No word has it.
 STAND_IN = "\x1f"
+GIVEN_TOKEN = re.compile(r"\S+|\n")
 MOST_DISTINCT = 20_000_000
 Text = StrPath | Iterable[str]
 
 
 class Corpus:
-    """Words are numbered as they first appear, after LINE_END."""
+    """Words are numbered as they first appear, after LINE_END.
 
-    def __init__(self) -> None:
+    Text that is `pretokenized` is only split at spaces.
+    """
+
+    def __init__(self, pretokenized: bool = False) -> None:
+        self._tokens_by_line = GIVEN_TOKEN.findall if pretokenized else tokens_by_line
         self._file = tempfile.TemporaryFile()  # noqa: SIM115
         weakref.finalize(self, self._file.close)
         self._ids: dict[str, int] = collections.defaultdict(itertools.count().__next__)
@@ -59,18 +65,22 @@ class Corpus:
         spaced = text.replace(STAND_IN, " ").replace("\n", f" {STAND_IN} ").encode(errors="replace")
         pieces = pc.ascii_split_whitespace(pa.array([spaced], pa.large_string()))
         coded = pc.dictionary_encode(pieces.flatten())
-        ids = self.ids_of(tokens_by_line("\n".join([*coded.dictionary.to_pylist(), ""])))
+        a_piece_a_line = "\n".join([*coded.dictionary.to_pylist(), ""])
+        ids = self.ids_of(self._tokens_by_line(a_piece_a_line))
+
         # Each piece's words are followed by a line end, which only the stand-in keeps.
-        ends = ids == LINE_END
-        by_piece = Sets.from_sizes(ids, np.diff(np.flatnonzero(ends), prepend=-1), len(self._ids))
-        kept = ~ends | (by_piece.rows == coded.dictionary.index(STAND_IN).as_py())
-        return by_piece.keep(kept).take(coded.indices.to_numpy()).ids
+        is_end = ids == LINE_END
+        piece_sizes = np.diff(np.flatnonzero(is_end), prepend=-1)
+        by_piece = Sets.from_sizes(ids, piece_sizes, len(self._ids))
+        in_stand_in = by_piece.rows == coded.dictionary.index(STAND_IN).as_py()
+        return by_piece.keep(~is_end | in_stand_in).take(coded.indices.to_numpy()).ids
 
     def append(self, ids: Int[np.ndarray, " tokens"]) -> None:
         """Empty lines are left out, so that they change nothing."""
         after_end = not self.length or self.read([self.length - 1], 1).item() == LINE_END
-        ends = np.concatenate([[after_end], ids == LINE_END])
-        ids = ids[~(ends[1:] & ends[:-1])].astype("<i4")
+        is_end = ids == LINE_END
+        follows_end = np.concatenate([[after_end], is_end])[:-1]
+        ids = ids[~(is_end & follows_end)].astype("<i4")
         self._file.seek(0, os.SEEK_END)
         self._file.write(ids.data)
         self._hash.update(ids.data)
@@ -96,30 +106,39 @@ def whole_words(pieces: Iterator[str]) -> Iterator[str]:
         while (piece := coming.result()) is not None:
             coming = reader.submit(next, pieces, None)
             text = rest + piece.replace("\r", "\n")
-            cut = max(map(text.rfind, " \t\n")) + 1 or len(text) * (len(text) > PIECE)
+            cut = max(map(text.rfind, " \t\n")) + 1
+            if not cut and len(text) > PIECE:  # Text with no spaces must not pile up.
+                cut = len(text)
             yield text[:cut]
             rest = text[cut:]
     yield rest + "\n"
 
 
 def joined(lines: Iterable[str]) -> Iterator[str]:
+    """The lines as pieces of text, like those that a file is read in."""
     held, size = [], 0
     for line in lines:
         if not isinstance(line, str):
             raise UserError(f"A corpus is a path or lines of text, but one line is {line!r:.60}.")
         held.append(line)
-        if (size := size + len(line) + 1) > PIECE:
+        size += len(line) + 1
+        if size > PIECE:
             yield "\n".join([*held, ""])
             held, size = [], 0
     yield "\n".join(held)
 
 
-def read_corpus(source: Text, encoding: str | None = None, progress: bool = False) -> Corpus:
+def read_corpus(
+    source: Text,
+    encoding: str | None = None,
+    progress: bool = False,
+    pretokenized: bool = False,
+) -> Corpus:
     if isinstance(source, str | os.PathLike):
         pieces = stream_text(Path(source), encoding)
     else:
         pieces = joined(source)
-    corpus = Corpus()
+    corpus = Corpus(pretokenized)
     with progress_bar(
         desc="reading", unit=" words", unit_scale=True, delay=2, shown=progress
     ) as bar:

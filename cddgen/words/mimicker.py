@@ -1,7 +1,7 @@
 """What Iterative Mimicking needs of a character model, which learns to mimic the word table."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, runtime_checkable
 
 import numpy as np
 from jaxtyping import Array, Int, PyTree
@@ -28,6 +28,7 @@ class Plan(NamedTuple):
     chunk_steps: int
 
 
+@runtime_checkable
 class Mimicker(Protocol):
     """Trains one kind of character model. Its `state` is that model's part of a checkpoint."""
 

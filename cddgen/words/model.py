@@ -17,6 +17,7 @@ from cddgen.files.text import writing
 from cddgen.progress import progress_bar
 from cddgen.records.sets import Sets
 from cddgen.text.tokens import tokenize
+from cddgen.top_k import top_k
 from cddgen.training import store
 from cddgen.words.methods import METHODS
 from cddgen.words.presets import PRESETS
@@ -40,6 +41,7 @@ class Model:
         table: The vocabulary's vectors, as they are stored.
         character_arrays: The character model's, or None if the preset has none.
         rounds: How many times the character model was fitted.
+        pretokenized: Whether strings are only split at spaces, as the training text was.
         source_digests: Of the training files, by which `write` avoids replacing them.
     """
 
@@ -48,6 +50,7 @@ class Model:
     table: dict = dataclasses.field(repr=False)
     character_arrays: dict | None = dataclasses.field(repr=False)
     rounds: int
+    pretokenized: bool = False
     source_digests: Sequence[str] = ()
 
     def save(self, path: StrPath, *, overwrite: bool = False) -> None:
@@ -56,6 +59,7 @@ class Model:
             "config": self.config.to_dict(),
             "source_digests": self.source_digests,
             "rounds": self.rounds,
+            "pretokenized": self.pretokenized,
             "words": self.words,
         }
         store.save(Path(path), KIND, description, self.arrays, overwrite=overwrite)
@@ -80,7 +84,8 @@ class Model:
         """Takes each string as one word, just as it is."""
         rows = np.array([self._rows.get(word, -1) for word in words], int)
         vectors = rows_of(self.table, rows)
-        if unseen := [word for word, row in zip(words, rows, strict=True) if row < 0]:
+        unseen = [word for word in words if not self.knows(word)]
+        if unseen:
             vectors[rows < 0] = self._embed_unseen(unseen) if self._embed_unseen else 0
         return vectors
 
@@ -93,24 +98,28 @@ class Model:
         """A row for each string, or for each of `words`. A phrase gets the mean of its words'."""
         if strings is None:
             return rows_of(self.table, np.arange(len(self.words)))
-        phrases = [
-            self._words_of(text) for text in ([strings] if isinstance(strings, str) else strings)
-        ]
-        tiles = range(0, max(len(phrases), 1), TILE)
-        return np.vstack([self._means(phrases[first : first + TILE]) for first in tiles])
+        if isinstance(strings, str):
+            strings = [strings]
+        phrases = list(map(self._words_of, strings))
+        vectors = np.empty((len(phrases), self.dimensions), np.float32)
+        for first in range(0, len(phrases), TILE):
+            vectors[first : first + TILE] = self._means(phrases[first : first + TILE])
+        return vectors
 
     def _words_of(self, text: str) -> list[str]:
         if not isinstance(text, str):
             raise UserError(f"Only strings have vectors, not {text!r:.60}.")
-        words = tokenize(text)
-        return [whole] if (whole := " ".join(words)) in self._rows else words
+        words = text.split() if self.pretokenized else tokenize(text)
+        whole = " ".join(words)  # Given vectors may have a row for a phrase.
+        return [whole] if self.knows(whole) else words
 
     def _means(self, phrases: list[list[str]]) -> Vectors:
         bags, distinct = Sets.numbering(phrases)
         vectors = self.word_vectors(distinct)
         if (bags.sizes == 1).all():  # Single words need no SciPy, and start sooner without it.
             return vectors[bags.ids]
-        return row_sums({"values": vectors}, bags) / np.maximum(bags.sizes, 1).astype("f")[:, None]
+        sizes = np.maximum(bags.sizes, 1).astype(np.float32)
+        return row_sums({"values": vectors}, bags) / sizes[:, None]
 
     @functools.cached_property
     def _directions(self) -> Vectors:
@@ -125,10 +134,10 @@ class Model:
         query = unit(self.vectors([string]))[0]
         if not query.any():
             raise UserError(f"{string!r:.60} has no word that this model has a vector for.")
-        cosines, own = self._directions @ query, self._rows.get(" ".join(tokenize(string)))
-        best = np.argpartition(-cosines, min(top, len(cosines) - 1))[: top + 1]
-        best = best[np.lexsort((best, -cosines[best]))]
-        best = best[best != own][:top]
+        cosines = self._directions @ query
+        own_row = self._rows.get(" ".join(self._words_of(string)), -1)
+        best, _ = top_k(cosines, top + 1)
+        best = best[best != own_row][:top]
         similarity = cosines[best].astype(float).round(4)
         return pd.DataFrame({"word": [self.words[n] for n in best], "similarity": similarity})
 
@@ -143,10 +152,8 @@ class Model:
         """Writes `vectors` in word2vec's text format, to standard output if `path` is None."""
         from cddgen.words import word2vec
 
-        out, names = (
-            None if path is None else Path(path),
-            self.words if strings is None else strings,
-        )
+        out = None if path is None else Path(path)
+        names = self.words if strings is None else strings
         store.require_writable(out, (), self.source_digests, overwrite)
         embed = self.word_vectors if strings is None else self.vectors
         with writing(out) as stream:
@@ -166,6 +173,7 @@ def load(path: StrPath) -> Model:
             table=arrays[TABLE_KEY],
             character_arrays=arrays.get(CHARACTER_MODEL_KEY),
             rounds=about["rounds"],
+            pretokenized=about.get("pretokenized", False),  # Format version 1 lacks it.
             source_digests=about["source_digests"],
         )
 

@@ -17,10 +17,10 @@ from cddgen.training.run_record import digest_of, run_version
 from cddgen.training.trainer import Trainer
 from cddgen.words import vocabulary
 from cddgen.words.corpus import LINE_END, Corpus, Text, read_corpus
+from cddgen.words.given_vectors import read_given_vectors
 from cddgen.words.iteration import Iteration, State
 from cddgen.words.model import Model
 from cddgen.words.presets import PRESETS
-from cddgen.words.word2vec import read_rows
 
 log = logging.getLogger("cddgen")
 
@@ -37,6 +37,7 @@ def train(
     overwrite: bool = False,
     progress: bool = True,
     encoding: str | None = None,
+    pretokenized: bool = False,
 ) -> Model:
     """Learns a vector for any string.
 
@@ -52,35 +53,56 @@ def train(
         overwrite: Replace a model in `out`, and a run in `workdir` that differs from this one.
         progress: Show progress on standard error.
         encoding: That of the text files, if not UTF-8, UTF-16 or Windows-1252.
+        pretokenized: Split text only at spaces and keep every token as it is, such as `E11.9`.
+            The model then reads the strings that it is asked about in the same way.
     """
-    workdir = store.workdir_for(out, workdir, overwrite)
-    config = PRESETS.config(preset, settings, seed, run_version(workdir, overwrite))
-    given = {}
     if corpus is None and vectors is None:
         raise UserError("Give a corpus, a file of vectors, or both.")
+    workdir = store.workdir_for(out, workdir, overwrite)
+    config = PRESETS.config(preset, settings, seed, run_version(workdir, overwrite))
+    given: dict[str, np.ndarray] = {}
     if vectors is not None:
-        given = vocabulary.given_vectors(read_rows(Path(vectors), encoding), config.max_words)
-        config = override(config, {"dimensions": len(next(iter(given.values())))})
-        cut = " That is max_words; any others are left out." * (len(given) == config.max_words)
-        log.info("Read the vectors of %s words.%s", f"{len(given):,}", cut)
-    text = None if corpus is None else read_corpus(corpus, encoding, progress)
+        given = read_given_vectors(
+            Path(vectors), config.max_words, pretokenized=pretokenized, encoding=encoding
+        )
+        config = with_dimensions_of(given, config, is_set="dimensions" in (settings or {}))
+    text = None if corpus is None else read_corpus(corpus, encoding, progress, pretokenized)
     known = vocabulary.build(config, text, given)
     if text:
-        total, counts = text.length - text.counts[LINE_END], known.counts
-        log.info(
-            f"Read {total:,} words. The {np.count_nonzero(counts):,} distinct ones that get a row "
-            f"of the table are {counts.sum() / total:.1%} of the text."
-        )
+        log_coverage(text, known)
+
     model = trainer_for(config, text, known).run(workdir, restart=overwrite, progress=progress)
-    model = dataclasses.replace(model, source_digests=source_digests(corpus, vectors))
+    digests = source_digests(corpus, vectors)
+    model = dataclasses.replace(model, pretokenized=pretokenized, source_digests=digests)
     if out is not None and devices.is_leader():
         model.save(out, overwrite=overwrite)
     return model
 
 
+def with_dimensions_of(
+    given: Mapping[str, np.ndarray], config: ConfigDict, is_set: bool
+) -> ConfigDict:
+    dimensions = len(next(iter(given.values())))
+    if is_set and config.dimensions != dimensions:
+        raise UserError(
+            f"The given vectors have {dimensions} dimensions, so dimensions cannot be set to "
+            f"{config.dimensions}."
+        )
+    return override(config, {"dimensions": dimensions})
+
+
+def log_coverage(corpus: Corpus, known: vocabulary.Vocabulary) -> None:
+    total = corpus.length - corpus.counts[LINE_END]
+    log.info(
+        f"Read {total:,} words. The {np.count_nonzero(known.counts):,} distinct ones that get a "
+        f"row of the table are {known.counts.sum() / total:.1%} of the text."
+    )
+
+
 def trainer_for(
     config: ConfigDict, corpus: Corpus | None, known: vocabulary.Vocabulary | None = None
 ) -> Trainer[Model]:
+    """Without a vocabulary, the corpus's own is used."""
     known = known or vocabulary.build(config, corpus, {})
     iteration = Iteration(config, known, corpus)
 
@@ -88,11 +110,12 @@ def trainer_for(
         table, character_arrays = iteration.export(state)
         return Model(config, known.words, table, character_arrays, rounds=int(state.rounds))
 
-    names = [known.words, corpus and corpus.digest]
+    given_bits = known.given.view(np.int32)
+    corpus_digest = corpus.digest if corpus else None
     return Trainer(
         presets=PRESETS,
         config=config,
-        data_digest=digest_of(known.given.view(np.int32), names=names),
+        data_digest=digest_of(given_bits, names=[known.words, corpus_digest]),
         phases=list(iteration.phases()),
         start=iteration.initial_state,
         export=export,

@@ -35,10 +35,11 @@ def test_tokenizing(raw, expected):
     assert tokenize(raw) == expected
 
 
+@pytest.mark.parametrize(("pretokenized", "split"), [(False, tokenize), (True, str.split)])
 @given(st.lists(st.text(st.sampled_from("ab C'+#é\t\x1f\0,東\u2028"), max_size=20), max_size=8))
-def test_the_fast_reader_agrees_with_tokenizing_each_line(lines):
-    expected = [word for line in map(tokenize, lines) if line for word in [*line, "\n"]]
-    corpus = read_corpus(lines)
+def test_the_fast_reader_agrees_with_splitting_each_line(pretokenized, split, lines):
+    expected = [word for line in map(split, lines) if line for word in [*line, "\n"]]
+    corpus = read_corpus(lines, pretokenized=pretokenized)
     assert words_of(corpus) == expected
     counts = dict(zip(corpus.words, corpus.counts, strict=True))
     assert +collections.Counter(counts) == collections.Counter(expected)
