@@ -1,4 +1,4 @@
-"""The poster's Table 2, with a control for the extra training that iterating brings.
+"""Table 2 of Iterative Mimicking, with a control for the extra training that iterating brings.
 
     python -m experiments.word_similarity --config.corpus=TEXT --config.pairs=FOLDER
 
@@ -13,12 +13,16 @@ from cddgen.words import presets
 from configs.common import Add, method, with_preset
 
 SHORT = {"epochs": 1, "mimic_epochs": 1, "dimensions": 16}
-SMALL_LSTM = SHORT | {"hidden": 16}
+SMALL_MIMICK = SHORT | {"hidden": 8, "character_dimensions": 8, "min_mimic_steps": 10}
 PRESETS: dict[str, dict[str, Any]] = {
     "full": {},
-    "smoke": dict.fromkeys(("mimick", "mimick_im", "mimick_control"), SMALL_LSTM)
-    | {"default": SHORT}
-    | {"methods": ("mimick", "mimick_im", "mimick_control", "default")},
+    "smoke": {
+        "methods": ("mimick", "mimick_im", "mimick_control", "default"),
+        "mimick": SMALL_MIMICK,
+        "mimick_im": SMALL_MIMICK,
+        "mimick_control": SMALL_MIMICK,
+        "default": SHORT | {"rounds": 1},
+    },
 }
 
 

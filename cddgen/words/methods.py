@@ -38,9 +38,9 @@ def network_mimicker(config: ConfigDict, words: Sequence[str]) -> Any:
 
 
 def ngram_embedder(model: Any) -> Callable[[Sequence[str]], Vectors]:
-    from cddgen.words.ngram_vectors import embed
+    from cddgen.words.ngram_vectors import NgramEmbedder
 
-    return functools.partial(embed, model.config, model.character_arrays)
+    return NgramEmbedder(model.config, model.words, model.table, model.character_arrays)
 
 
 def network_embedder(model: Any) -> Callable[[Sequence[str]], Vectors]:

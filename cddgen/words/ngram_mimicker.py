@@ -1,4 +1,4 @@
-"""The default's G: a sum of n-gram vectors, trained to mimic W through typos."""
+"""The default's character model: a sum of n-gram vectors, trained to mimic the word table."""
 
 import math
 from collections.abc import Sequence
@@ -12,17 +12,16 @@ from ml_collections import ConfigDict
 
 from cddgen.text.misspelling import mistyped
 from cddgen.training.batches import Packed, batch_capacity, chunking, pack, row_sums, shuffled_rows
-from cddgen.words import ngram_vectors
+from cddgen.words import letter_vectors
 from cddgen.words.blocks import round_seed
 from cddgen.words.mimicker import Counts, Plan
+from cddgen.words.ngram_vectors import ngram_sums
 from cddgen.words.ngrams import commonest, ngram_ids
 from cddgen.words.skipgram import Tables
 from cddgen.words.tables import Vectors, compressed, unit
 
-FEWEST_NGRAM_WORDS = 2
-MOST_REPEATS = 4
-MOST_INSPECTED = 150_000
-Table = Float[Array | np.ndarray, "ngrams dimensions"]
+MOST_INSPECTED = 150_000  # A sample of this many words gives the size of a batch's n-grams.
+NgramTable = Float[Array | np.ndarray, "ngrams dimensions"]
 
 
 class Batch(NamedTuple):
@@ -30,79 +29,92 @@ class Batch(NamedTuple):
     rows: Int[Array | np.ndarray, "*steps batch"]
 
 
-def descend(ngrams: Array, table: Array, batch: Batch, rates: Array) -> tuple[Array, Array]:
+def descend(
+    ngrams: Float[Array, "ngrams dimensions"],
+    target: Float[Array, "words dimensions"],
+    batch: Batch,
+    rates: Float[Array, " capacity"],
+) -> tuple[Float[Array, "ngrams dimensions"], Float[Array, ""]]:
     """A sparse step on half the summed squared distance. Also returns the mean distance."""
     entries, size = batch.ngrams, len(batch.rows)
-    scale = jax.lax.rsqrt(jnp.maximum(row_sums(entries, jnp.ones(len(entries.ids)), size), 1))
-    error = table[batch.rows] - row_sums(entries, ngrams[entries.ids], size) * scale[:, None]
-    pulls = (error * scale[:, None]).at[entries.rows].get(mode="fill", fill_value=0)
-    moved = ngrams.at[entries.ids].add(pulls * rates[:, None], mode="promise_in_bounds")
+    ngram_counts = row_sums(entries, jnp.ones(len(entries.ids)), size)
+    scale = jax.lax.rsqrt(jnp.maximum(ngram_counts, 1))[:, None]
+    error = target[batch.rows] - row_sums(entries, ngrams[entries.ids], size) * scale
+    changes = (error * scale).at[entries.rows].get(mode="fill", fill_value=0)
+    moved = ngrams.at[entries.ids].add(changes * rates[:, None], mode="promise_in_bounds")
     return moved, jnp.sum(error**2) / size
 
 
 class NgramMimicker:
     def __init__(self, config: ConfigDict, words: Sequence[str]) -> None:
         self.config, self.words = config, words
-        self.hashes = commonest(words, config.ngram_lengths, config.max_ngrams, FEWEST_NGRAM_WORDS)
+        self.hashes = commonest(
+            words, config.ngram_lengths, config.max_ngrams, config.min_ngram_count
+        )
 
-    def initial_state(self) -> Table:
+    def initial_state(self) -> NgramTable:
         return np.zeros((len(self.hashes), self.config.dimensions), np.float32)
 
     def plan(self, counts: Counts) -> Plan:
-        """A word comes once more in each epoch for each digit of its count."""
+        """In an epoch, a word comes once for each digit of its count, up to `max_repeats`."""
         config, size = self.config, self.config.mimic_batch
-        repeats = np.ceil(np.log10(counts + 1)).clip(max=MOST_REPEATS).astype(int)
-        mimicked = np.repeat(np.arange(len(counts), dtype=np.int32), repeats)
-        some = mimicked[:: 1 + len(mimicked) // MOST_INSPECTED].tolist()
-        clean = ngram_ids([self.words[n] for n in some], config.ngram_lengths, self.hashes)
-        capacity = batch_capacity(clean.sizes + 1, size)
+        repeats = np.ceil(np.log10(counts + 1)).clip(max=config.max_repeats).astype(int)
+        epoch_rows = np.repeat(np.arange(len(counts), dtype=np.int32), repeats)
+        chunks, chunk_steps = chunking(config.mimic_epochs * math.ceil(len(epoch_rows) / size))
+
+        sample = epoch_rows[:: 1 + len(epoch_rows) // MOST_INSPECTED].tolist()
+        bags = ngram_ids([self.words[row] for row in sample], config.ngram_lengths, self.hashes)
+        capacity = batch_capacity(bags.sizes + 1, size)  # A typo may add an n-gram.
         # A batch adds up its updates of an n-gram, so those that many words share go slower.
-        hits = np.bincount(clean.ids, 1 / clean.sizes[clean.rows], clean.width) * size / len(some)
-        damped = jnp.asarray(1 / np.maximum(hits * MOST_REPEATS, 1))
-        chunks, steps = chunking(config.mimic_epochs * math.ceil(len(mimicked) / size))
+        weights = np.bincount(bags.ids, 1 / bags.sizes[bags.rows], bags.width)
+        weights_a_batch = weights * size / len(sample)
+        damping = jnp.asarray(1 / np.maximum(weights_a_batch / config.max_ngram_weight, 1))
 
         def batches(round_: int, chunk: int) -> Batch:
             seed = round_seed(config.seed, round_)
-            rows = mimicked[shuffled_rows(seed, len(mimicked), size)(chunk * steps, steps)]
+            shuffled = shuffled_rows(seed, len(epoch_rows), size)
+            rows = epoch_rows[shuffled(chunk * chunk_steps, chunk_steps)]
             rng = np.random.default_rng([seed, chunk, 2])
-            words = mistyped([self.words[n] for n in rows.ravel()], config.typo_share, rng)
-            return Batch(
-                pack(ngram_ids(words, config.ngram_lengths, self.hashes), size, capacity), rows
-            )
+            words = mistyped([self.words[row] for row in rows.ravel()], config.typo_share, rng)
+            ids = ngram_ids(words, config.ngram_lengths, self.hashes)
+            return Batch(pack(ids, size, capacity), rows)
 
-        def update(ngrams: Array, table: Array, batch: Batch, done: Array) -> tuple[Array, Array]:
-            rates = config.mimic_rate * (1 - done) * damped[batch.ngrams.ids]
-            return descend(ngrams, table, batch, rates)
+        def update(ngrams: Array, target: Array, batch: Batch, done: Array) -> tuple[Array, Array]:
+            rates = config.mimic_rate * (1 - done) * damping[batch.ngrams.ids]
+            return descend(ngrams, target, batch, rates)
 
-        return Plan(update, batches, chunks, steps)
+        return Plan(update, batches, chunks, chunk_steps)
 
-    def prepare(self, state: Table, tables: Tables, counts: Counts) -> tuple[Table, Vectors]:
-        """Both tables together, less their mean over the text."""
-        table = np.asarray(tables.contexts) * np.float32(self.config.context_share)
-        table += np.asarray(tables.words)
-        unit(table, out=table)
-        table -= (counts / (counts.sum() + 1)).astype("f") @ table
-        return state, unit(table, out=table)
+    def prepare(
+        self, state: NgramTable, tables: Tables, counts: Counts
+    ) -> tuple[NgramTable, Vectors]:
+        """The target is both tables together, less their mean, at unit length."""
+        target = np.asarray(tables.contexts) * np.float32(self.config.context_share)
+        target += np.asarray(tables.words)
+        unit(target, out=target)
+        weights = counts**self.config.centering_power * (counts > 0)
+        shares = weights / (weights.sum() + 1)  # The 1 keeps a lone word from becoming zero.
+        target -= shares.astype(np.float32) @ target
+        return state, unit(target, out=target)
 
-    def embed(self, state: Table, words: Sequence[str]) -> Vectors:
-        arrays = {"hashes": self.hashes, "table": {"values": state}}
-        return ngram_vectors.meanings(self.config, arrays, words)
+    def embed(self, state: NgramTable, words: Sequence[str]) -> Vectors:
+        arrays = {"hashes": self.hashes, "table": {"values": np.asarray(state)}}
+        return ngram_sums(self.config, arrays, words)
 
-    def vocabulary_vectors(self, state: Table, table: Vectors, counts: Counts) -> Vectors:
-        """The rarer a word, the more its n-grams count."""
-        own = (counts / (counts + self.config.trust_count)).astype("f")[:, None]
+    def vocabulary_vectors(self, state: NgramTable, target: Vectors, counts: Counts) -> Vectors:
+        """The rarer a word, the more its n-grams count beside its own vector."""
+        trust = counts / (counts + self.config.trust_count)
+        own_share = (self.config.max_own_share * trust).astype(np.float32)[:, None]
         blend = self.embed(state, self.words)
-        blend *= 1 - own
-        blend += own * table
+        blend *= 1 - own_share
+        blend += own_share * target
         return unit(blend, out=blend)
 
-    def export(self, state: Table, refined: Vectors, counts: Counts) -> tuple[dict, dict]:
-        sums = [tile.sum(axis=0) for tile in ngram_vectors.spellings(self.words)]
-        typical = np.sum(sums, axis=0) / (len(self.words) + 1)
-        tiles = ngram_vectors.with_spelling(
-            refined, self.words, typical, self.config.spelling_weight
-        )
-        parts = list(map(compressed, tiles))
-        table = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
-        ngrams = compressed(np.asarray(state))
-        return table, {"hashes": self.hashes, "table": ngrams, "typical_spelling": typical}
+    def export(self, state: NgramTable, vectors: Vectors, counts: Counts) -> tuple[dict, dict]:
+        arrays: dict = {"hashes": self.hashes, "table": compressed(np.asarray(state))}
+        if self.config.spelling_weight:
+            arrays["typical_spelling"] = typical = letter_vectors.typical(self.words)
+            vectors = letter_vectors.appended(
+                vectors, self.words, typical, self.config.spelling_weight
+            )
+        return compressed(vectors), arrays

@@ -61,25 +61,40 @@ ITERATED = {"rounds": 3}
 
 DEFAULT = MIMICKING | {
     "method": "ngrams",
+    "max_words": 120_000,
     "dimensions": 256,
-    "window": 10,
-    "block": 32,
     "subsample": 5e-5,
     "subsample_count": 300,
-    "epochs": 12,
-    "learning_rate": 0.03,
-    "shared_negatives": 32,
-    "context_share": 1.0,
+    "rounds": 3,
+    "epochs": 4,
+    "learning_rate": 0.05,
+    "shared_negatives": 24,
+    # The table that the n-grams mimic.
+    "context_share": 0.5,
+    "centering_power": 0.0,
+    # The n-grams.
     "ngram_lengths": (3, 4, 5),
-    "max_words": 120_000,
     "max_ngrams": 120_000,
+    "min_ngram_count": 2,
     "mimic_batch": 64,
     "mimic_epochs": 5,
     "mimic_rate": 0.1,
-    "typo_share": 0.5,
-    "trust_count": 10.0,
-    "spelling_weight": 0.4,
+    "max_repeats": 4,
+    "max_ngram_weight": 0.25,
+    "typo_share": 0.0,
+    # A known word's vector.
+    "trust_count": 30.0,
+    "max_own_share": 0.7,
+    "spelling_weight": 0.0,
+    # An unseen word's vector.
     "unseen_spelling_weight": 0.95,
+    "correction_weight": 1.0,
+    "typo_prior": 14.0,
+    "edit_cost": 4.0,
+    "indel_cost": 1.6,
+    "first_letter_cost": 1.6,
+    "extra_letter_cost": 1.2,
+    "rank_cost": 0.6,
 }
 
 NAMED: dict[str, dict[str, Any]] = {
@@ -112,7 +127,23 @@ GWR_V1 = NETWORK_V1 | {
     "mimic_epochs": 6,
     "mimic_rate": 1e-3,
 }
+DEFAULT_V1 = {
+    "window": 10,
+    "block": 32,
+    "rounds": 1,
+    "epochs": 12,
+    "learning_rate": 0.03,
+    "shared_negatives": 32,
+    "context_share": 1.0,
+    "centering_power": 1.0,
+    "typo_share": 0.5,
+    "trust_count": 10.0,
+    "max_own_share": 1.0,
+    "spelling_weight": 0.4,
+    "correction_weight": 0.0,
+}
 VERSION_1: dict[str, dict[str, Any]] = {
+    "default": DEFAULT_V1,
     "mimick": MIMICK_V1,
     "mimick_im": MIMICK_V1,
     "gwr": GWR_V1,
@@ -124,7 +155,14 @@ POSITIVE = (
     *("block", "shared_negatives", "batch_blocks", "min_steps", "max_row_rate"),
     *("max_context_change", "rounds", "given_count", "mimic_batch", "mimic_epochs", "mimic_rate"),
     *("mimic_decay", "character_dimensions", "hidden", "dense_ratio", "filters"),
-    *("ngram_lengths", "max_ngrams", "trust_count"),
+    *(
+        "ngram_lengths",
+        "max_ngrams",
+        "min_ngram_count",
+        "max_repeats",
+        "max_ngram_weight",
+        "trust_count",
+    ),
 )
 FRACTIONS = ("subsample", "typo_share", "mimic_warmup", "norm_momentum")
 PRESETS = Presets(NAMED, POSITIVE, FRACTIONS, earlier={1: VERSION_1})

@@ -5,7 +5,7 @@ from jaxtyping import Float, Int
 
 from cddgen.records.sets import Sets
 
-Vectors = Float[np.ndarray, "rows dimensions"]
+Vectors = Float[np.ndarray, "_rows _dimensions"]
 
 
 def unit(vectors: Vectors, out: Vectors | None = None) -> Vectors:
@@ -15,18 +15,24 @@ def unit(vectors: Vectors, out: Vectors | None = None) -> Vectors:
 
 
 def compressed(vectors: Vectors) -> dict[str, np.ndarray]:
-    scales = np.maximum(np.maximum(vectors.max(axis=1), -vectors.min(axis=1)), 1e-12) / 127
+    largest = np.maximum(vectors.max(axis=1), -vectors.min(axis=1))
+    scales = np.maximum(largest, 1e-12) / 127
     values = np.empty(vectors.shape, np.int8)
     np.rint(vectors / scales[:, None], out=values, casting="unsafe")
     return {"values": values, "scales": scales}
 
 
 def rows_of(table: dict[str, np.ndarray], rows: Int[np.ndarray, " rows"] | slice) -> Vectors:
-    values = np.asarray(table["values"])[rows]
+    values = table["values"][rows]
     return values * table["scales"][rows, None] if "scales" in table else values
 
 
-def row_sums(table: dict[str, np.ndarray], bags: Sets) -> Vectors:
+def row_sums(
+    table: dict[str, np.ndarray], bags: Sets, weights: Float[np.ndarray, " entries"] | None = None
+) -> Vectors:
     """Adds each bag's rows in their order, so that a sum does not depend on the other bags."""
     used, ids = np.unique(bags.ids, return_inverse=True)
-    return Sets(ids.astype(np.int32), bags.offsets, len(used)).matrix() @ rows_of(table, used)
+    matrix = Sets(ids.astype(np.int32), bags.offsets, len(used)).matrix()
+    if weights is not None:
+        matrix.data = weights
+    return matrix @ rows_of(table, used)

@@ -27,11 +27,8 @@ def megabytes(model: Path) -> float:
 
 
 def quality(model: Any, data: Path) -> dict[str, float]:
-    found = word_scores.with_intervals(
-        word_scores.correlations_by_set(
-            model.vectors, word_scores.read_rated_sets(data / "wordsim")
-        )
-    )
+    sets = word_scores.read_rated_sets(data / "wordsim")
+    found = word_scores.with_intervals(word_scores.correlations_by_set(model.vectors, sets))
     pairs = [line.split() for line in read_lines(data / "misspellings.tsv")]
     ranks = word_scores.typo_ranks(model.vectors, model.words, pairs)
     return found | {f"typo_top{k}": round(float(np.mean(ranks <= k)), 3) for k in (1, 10)}
@@ -40,13 +37,13 @@ def quality(model: Any, data: Path) -> dict[str, float]:
 def answering(tool: str, model: Path, words: list[str], folder: Path) -> dict[str, Any]:
     """Half the strings are misspelt."""
     strings = mistyped(np.resize(words, STRINGS).tolist(), 0.5, np.random.default_rng(0))
-    (path := folder / "strings.txt").write_text("\n".join(strings), encoding="utf-8")
+    path = folder / "strings.txt"
+    path.write_text("\n".join(strings), encoding="utf-8")
     program = PEER if tool == "fasttext" else (*CDDGEN, "words")
     out = [] if tool == "fasttext" else ["--out", folder / "vectors.txt"]
+    seconds = measure(*program, "vectors", model, path, *out).seconds
     return {
-        "strings_a_second": round(
-            STRINGS / measure(*program, "vectors", model, path, *out).seconds
-        ),
+        "strings_a_second": round(STRINGS / seconds),
         "similar_seconds": measure(*program, "similar", model, "beautifull").seconds,
     }
 
@@ -60,14 +57,16 @@ def main() -> None:
     add("--tools", nargs="+", default=["gensim", "skipgram", "fasttext", "default"])
     flags = parser.parse_args()
     folder = flags.workdir / "words"
-    with writing(text := folder / "corpus.txt") as stream:  # The peers read only plain text.
+    text = folder / "corpus.txt"
+    with writing(text) as stream:  # The peers read only plain text.
         stream.writelines(stream_text(flags.data / flags.corpus))
     for tool in flags.tools:
         shutil.rmtree(folder / tool, ignore_errors=True)
         (folder / tool).mkdir()
         path = folder / tool / "model"
         ours = (*CDDGEN, "words", "train", text, "--preset", tool, "--out", path)
-        cost = measure(*((*PEER, tool, path, text) if tool in LOADERS else ours))
+        command = (*PEER, tool, path, text) if tool in LOADERS else ours
+        cost = measure(*command)
         model: Any = LOADERS.get(tool, cddgen.words.load)(path)
         row = {"tool": tool, **vars(cost), "model_mb": megabytes(path)}
         if tool in ("fasttext", "default"):

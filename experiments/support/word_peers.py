@@ -14,7 +14,8 @@ log = logging.getLogger("cddgen")
 
 
 def is_installed(module: str) -> bool:
-    if not (found := importlib.util.find_spec(module) is not None):
+    found = importlib.util.find_spec(module) is not None
+    if not found:
         log.info("Skipping a peer: %s is not installed. It is in the benchmark extra.", module)
     return found
 
@@ -71,7 +72,7 @@ if __name__ == "__main__":
     elif flags.action == "vectors":
         strings = Path(flags.input).read_text(encoding="utf-8").splitlines()
         np.savetxt(os.devnull, FastText(flags.model).word_vectors(strings), "%.5g")
+    elif flags.action == "gensim":
+        train_gensim(Path(flags.input), flags.model)
     else:
-        (train_gensim if flags.action == "gensim" else train_fasttext)(
-            Path(flags.input), flags.model
-        )
+        train_fasttext(Path(flags.input), flags.model)

@@ -1,5 +1,7 @@
 import pytest
 
+import cddgen
+from experiments.support import word_scores
 from tests.experiments.running import scored, start
 
 
@@ -12,4 +14,11 @@ def test_word_similarity(tmp_path, capsys):
     assert "| mimick_control |" in (tmp_path / "table2.md").read_text("utf-8")
     assert (tmp_path / "neighbours.md").read_text().count("| roasting |") == 2
     assert (tmp_path / "rounds.png").exists()
+    rated = word_scores.read_rated(tmp_path / "data" / "pairs" / "made_up.tsv")
+    for method, rounds in (("mimick", 1), ("mimick_im", 3), ("mimick_control", 1)):
+        model = cddgen.words.load(tmp_path / "models" / method)
+        assert model.rounds == model.config.rounds == rounds
+        correlation = word_scores.correlations(model.vectors, rated)[0]
+        assert correlation == pytest.approx(results[method]["mean"], abs=1e-4)
+    assert not (tmp_path / "mimick").exists()  # It is the first round of mimick_im.
     assert scored(capsys, tmp_path, "--run=default") == {"default": own}

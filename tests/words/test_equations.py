@@ -1,7 +1,7 @@
+import functools
 import itertools
 
 import jax
-import jax.numpy as jnp
 import numpy as np
 import pytest
 
@@ -55,7 +55,9 @@ def test_a_block_step_is_the_sum_of_word2vecs_pair_updates():
                     step = 0.1 * weight * share * (label - sigmoid(w[words[i]] @ c[other]))
                     dw[words[i]] += step * c[other]
                     dc[other] += step * w[words[i]]
-    moved, _ = skipgram.update(config, skipgram.Tables(w, c), batch, 0.1, jnp.ones(9))
+    moved, _ = jax.jit(functools.partial(skipgram.update, config))(
+        skipgram.Tables(w, c), batch, 0.1, np.ones(9, "f")
+    )
     np.testing.assert_allclose(moved, [w + dw, c + dc], atol=1e-5)
 
 
@@ -124,7 +126,7 @@ def test_the_sparse_ngram_step_is_gradient_descent():
     batch = ngram_mimicker.Batch(
         jax.tree.map(lambda x: x[0], pack(bags, 3, 7)), np.array([3, 0, 1])
     )
-    moved, _ = ngram_mimicker.descend(jnp.array(table), targets, batch, jnp.full(7, 0.1))
+    moved, _ = jax.jit(ngram_mimicker.descend)(table, targets, batch, np.full(7, 0.1, "f"))
     expected = table + 0.1 * mix.T @ (targets[batch.rows] - mix @ table)
     np.testing.assert_allclose(moved, expected, atol=1e-5)
 

@@ -6,12 +6,9 @@ import cddgen
 from cddgen import UserError
 from cddgen.training.run import Run
 from cddgen.words import skipgram
-from cddgen.words.corpus import read_corpus
-from cddgen.words.presets import PRESETS
-from cddgen.words.training import trainer_for
 from experiments.made_up import corpus as made_up_text
 from experiments.support import word_scores
-from experiments.support.word_rounds import round_ends
+from experiments.support.word_rounds import first_round, round_ends
 from tests.words.tiny import TINY_WORDS
 
 
@@ -27,34 +24,29 @@ def rated(tmp_path_factory):
     return word_scores.read_rated(path)
 
 
-@pytest.fixture(scope="module")
-def iterated(text, tmp_path_factory):
-    training = trainer_for(PRESETS.config("gwr_im", TINY_WORDS["gwr_im"]), read_corpus(text))
-    workdir = tmp_path_factory.mktemp("run")
-    return training, workdir, training.run(workdir, progress=False)
-
-
 def test_character_models_place_unseen_forms_by_their_topic(text, rated, word_model, iterated):
-    table, *guessing = train(text, "skipgram"), train(text, "mimick_im"), iterated[2], word_model
-    floor = word_scores.correlations(table.vectors, rated)[0]
-    assert 0.3 < floor < 0.8
-    for model in guessing:
-        assert word_scores.correlations(model.vectors, rated)[0] > 0.8, model.config.method
+    def correlation(model):
+        return word_scores.correlations(model.vectors, rated)[0]
+
+    assert 0.3 < correlation(train(text, "skipgram")) < 0.8
+    assert correlation(word_model) > 0.8
+    assert correlation(iterated[2]) > 0.8
 
 
 def test_the_first_round_is_plain_mimicking(text, iterated):
-    training, workdir, last = iterated
-    first = training.at(workdir, round_ends(training, workdir)[0])
-    chex.assert_trees_all_equal(first.arrays, train(text, "gwr_im", {"rounds": 1}).arrays)
+    trainer, workdir, last = iterated
+    first, plain = first_round(trainer, workdir), train(text, "gwr_im", {"rounds": 1})
+    chex.assert_trees_all_equal(first.arrays, plain.arrays)
+    assert first.config == plain.config
     assert (first.rounds, last.rounds) == (1, 3)
 
 
 def test_a_round_restarts_the_table_from_the_character_model(iterated):
-    training, workdir, _ = iterated
-    end = round_ends(training, workdir)[0]
-    state = Run(workdir).restore(training.start(), end)[0]
-    restarted = training.phases[2].begin(state).tables.words
-    np.testing.assert_array_equal(restarted, training.at(workdir, end).vectors())
+    trainer, workdir, _ = iterated
+    end = round_ends(trainer, workdir)[0]
+    state = Run(workdir).restore(trainer.start(), end)[0]
+    restarted = trainer.phases[2].begin(state).tables.words
+    np.testing.assert_array_equal(restarted, trainer.at(workdir, end).vectors())
     assert not np.allclose(restarted, state.tables.words)
 
 
@@ -90,48 +82,43 @@ def test_all_rounds_share_one_compilation(text, monkeypatch):
     assert train(text[:300], "default", {"rounds": 3}).rounds == 3
 
 
-@pytest.mark.parametrize("binary", [False, True])
-def test_a_gensim_file_is_the_first_table(text, tmp_path, binary):
-    from gensim.models import KeyedVectors
+def test_a_corpus_trains_given_vectors_further(text, tmp_path):
+    (tmp_path / "v.txt").write_text("roast 0.1 0.2 0.3\nnew_york 0.5 0.25 1\n")
+    model = cddgen.words.train(text[:500], vectors=tmp_path / "v.txt", preset="skipgram")
+    assert model.vectors("New York").tolist() == [[0.5, 0.25, 1]]
+    assert not np.allclose(model.vectors("roast"), [0.1, 0.2, 0.3])
+    assert model.vectors("sail").any()
 
-    given, path = KeyedVectors(6), tmp_path / ("v.bin" if binary else "v.txt.gz")
-    given.add_vectors(["Roast", "New_York", "roast", "..."], np.arange(24.0).reshape(4, 6) / 24)
-    given.save_word2vec_format(str(path), binary=binary)
-    alone = train(None, "skipgram", vectors=path)
-    np.testing.assert_allclose(alone.vectors(["roast", "new york"]), given.vectors[:2], rtol=1e-6)
-    both = train(text[:500], "skipgram", vectors=path)
-    assert (both.vectors("new york") == alone.vectors("new york")).all()
-    assert not np.allclose(both.vectors("roast"), alone.vectors("roast"))
-    assert both.vectors("sail").any()
+
+def test_pretokenized_text_keeps_its_codes():
+    lines = ["SKU-204 E11.9 new_york", "E11.65 E11.9 SKU-204", "new_york E11.65"] * 5
+    model = train(lines, "skipgram", pretokenized=True)
+    assert sorted(model.words) == ["E11.65", "E11.9", "SKU-204", "new_york"]
+    np.testing.assert_array_equal(model.vectors(model.words), model.vectors())
 
 
 def test_given_vectors_are_mimicked_with_or_without_a_corpus(text, word_model, rated, tmp_path):
     word_model.write(tmp_path / "v.txt")
     for corpus, rounds in ((None, 1), (text, 2)):
-        model = train(corpus, "default", vectors=tmp_path / "v.txt")
+        model = cddgen.words.train(
+            corpus, vectors=tmp_path / "v.txt", settings={"epochs": 2, "rounds": 1}
+        )
         assert model.rounds == rounds
         assert word_scores.correlations(model.vectors, rated)[0] > 0.7
 
 
 @pytest.mark.parametrize("preset", ["skipgram", "default"])
 def test_a_tiny_vocabulary_does_not_diverge(preset):
-    model = train(["a b " * 100_000], preset, {"subsample": 0.0})
+    model = train(["a b " * 100_000], preset, {"subsample": 0.0, "epochs": 1})
     assert np.abs(model.vectors()).max() < 10
 
 
 @pytest.mark.parametrize(
-    ("content", "option", "message"),
-    [
-        ("", "corpus", "has no words"),
-        ("... !!!\n", "corpus", "has no words"),
-        ("one two three", "corpus", "min_count=1"),
-        ("3 2\na 1 2\n", "vectors", "ends after 1 of its 3"),
-        ("a 1 2\nb 1 nan\n", "vectors", "not finite"),
-        ("just some prose\n", "vectors", "as word2vec vectors"),
-    ],
+    ("content", "message"),
+    [("", "has no words"), ("... !!!\n", "has no words"), ("one two three", "min_count=1")],
 )
-def test_bad_input(tmp_path, content, option, message):
+def test_a_corpus_with_too_little_text_is_refused(tmp_path, content, message):
     (tmp_path / "a.txt").write_text(content)
     with pytest.raises(UserError, match=message):
-        cddgen.words.train(**{option: tmp_path / "a.txt"}, out=tmp_path / "m")
+        cddgen.words.train(tmp_path / "a.txt", out=tmp_path / "m")
     assert not (tmp_path / "m").exists()

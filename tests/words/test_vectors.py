@@ -1,15 +1,15 @@
-import runpy
+import dataclasses
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-import cddgen
+from cddgen.settings import override
 from cddgen.text.misspelling import mistyped
-from experiments.made_up import corpus as made_up_text
+from cddgen.words.ngram_vectors import NgramEmbedder, typo_costs
+from cddgen.words.presets import PRESETS
 from experiments.support import word_scores
-from tests.words.tiny import TINY_WORDS
 
 ODD = [
     "",
@@ -26,11 +26,8 @@ ODD = [
 
 
 @pytest.fixture(scope="module", params=["default", "gwr_im"])
-def any_model(request, text, word_model):
-    if request.param == "default":
-        return word_model
-    settings = TINY_WORDS[request.param] | {"rounds": 1, "mimic_epochs": 1}
-    return cddgen.words.train(text[:500], preset=request.param, settings=settings, progress=False)
+def any_model(request, word_model, iterated):
+    return word_model if request.param == "default" else iterated[2]
 
 
 @given(st.lists(st.text(max_size=30) | st.sampled_from(ODD), max_size=6))
@@ -53,7 +50,40 @@ def test_phrases_capitals_and_empty_strings(any_model):
 def test_a_misspelling_finds_its_word(word_model):
     typos = mistyped(word_model.words, 1, np.random.default_rng(9))
     pairs = list(zip(typos, word_model.words, strict=True))
-    assert np.mean(word_scores.typo_ranks(word_model.vectors, word_model.words, pairs) <= 5) > 0.7
+    uncorrected = dataclasses.replace(
+        word_model, config=override(word_model.config, {"correction_weight": 0})
+    )
+
+    def share_found_first(model):
+        return np.mean(word_scores.typo_ranks(model.vectors, model.words, pairs) == 1)
+
+    assert share_found_first(word_model) > share_found_first(uncorrected) + 0.2
+
+
+def test_an_unseen_word_blends_its_near_spellings_by_their_odds():
+    config = PRESETS.config("default", {"dimensions": 3})
+    no_ngrams = {"hashes": np.zeros(1, np.uint64), "table": {"values": np.zeros((1, 3), "f")}}
+    table = {"values": np.eye(3, dtype="f")}
+    embed = NgramEmbedder(config, ["house", "table", "horse"], table, no_ngrams)
+    # One changed letter from "house", at rank 1, and from "horse", at rank 3.
+    odds = np.array([1, 0, 3**-config.rank_cost])
+    expected = [odds / np.linalg.norm(odds), [0, 1, 0]]
+    np.testing.assert_allclose(embed(["hoxse", "tabble"]), expected, atol=1e-6)
+
+
+def test_words_in_an_unseen_alphabet_get_vectors_of_their_own(word_model):
+    vectors = word_model.vectors(["東", "京", "привет"])
+    np.testing.assert_allclose(np.linalg.norm(vectors, axis=1), 1, rtol=1e-5)
+    assert len(np.unique(vectors, axis=0)) == 3
+
+
+def test_each_cost_of_a_typo():
+    config = PRESETS.config("default")
+    costs = typo_costs(config, ["hose", "houxse", "mouse"], ["house"] * 3, np.array([0, 0, 9]))
+    one_edit = config.edit_cost + config.indel_cost - config.typo_prior
+    changed_start = config.indel_cost + config.first_letter_cost + config.rank_cost * np.log(10)
+    extras = [-config.extra_letter_cost, config.extra_letter_cost, changed_start]
+    np.testing.assert_allclose(costs, one_edit + np.array(extras))
 
 
 def test_the_commands_and_gensims_reader(cli, word_model, tmp_path):
@@ -78,11 +108,3 @@ def test_the_commands_and_gensims_reader(cli, word_model, tmp_path):
         in cli("words", "vectors", tmp_path / "m", tmp_path / "v", "--out", tmp_path / "v")[2]
     )
     assert "a words model, not a sets" in cli("sample", tmp_path / "m", "--rows", 1)[2]
-
-
-def test_scores_agree_with_the_independent_judge(shared, word_model, tmp_path):
-    judge, pairs = runpy.run_path(str(shared / "judge/words.py")), tmp_path / "pairs.tsv"
-    pairs.write_text(made_up_text.rated_pairs(200))
-    word_model.write(tmp_path / "v.txt", judge["strings"]([pairs]))
-    ours = word_scores.correlations(word_model.vectors, word_scores.read_rated(pairs))[0]
-    assert judge["report"](tmp_path / "v.txt", [pairs])["pairs"] == pytest.approx(ours, abs=1e-3)

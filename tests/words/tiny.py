@@ -1,8 +1,13 @@
 TABLE = {"dimensions": 16, "epochs": 2}
+NETWORK = TABLE | {
+    "character_dimensions": 8,
+    "mimic_epochs": 3,
+    "mimic_rate": 0.01,
+    "mimic_batch": 64,
+}
 TINY_WORDS = {
-    "default": TABLE,
+    "default": TABLE | {"rounds": 1},
     "skipgram": TABLE,
-    "mimick_im": TABLE | {"hidden": 16, "mimic_epochs": 4, "mimic_batch": 64},
-    "gwr_im": TABLE
-    | {"filters": (8, 16, 16), "highways": 1, "mimic_rate": 0.01, "mimic_batch": 64},
+    "mimick_im": NETWORK | {"hidden": 16},
+    "gwr_im": NETWORK | {"filters": (8, 16, 16), "highways": 1},
 }
