@@ -54,7 +54,7 @@ def schedule(*, pretraining: int, unconditioned: int, conditioned: int, corrnet:
 
 PRESETS: dict[str, dict[str, Any]] = {
     "sample": schedule(pretraining=20, unconditioned=200, conditioned=100, corrnet=100),
-    "full": schedule(pretraining=2, unconditioned=48, conditioned=12, corrnet=30)
+    "full": schedule(pretraining=2, unconditioned=48, conditioned=16, corrnet=30)
     | {"source": "download"},
     "smoke": schedule(pretraining=1, unconditioned=2, conditioned=2, corrnet=1)
     | {"most_images": 200},

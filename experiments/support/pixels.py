@@ -97,7 +97,7 @@ class PixelModel:
         rows = jnp.asarray(grey_rows(digits.images, self.order))
         encoder = corrnn.Encoder(PIXELS, self.model.config.width, len(rows))
         second_view = jnp.arange(PIXELS) % 2 == 1
-        weights = self.model.arrays["weights"]
+        weights = jax.device_put(self.model.arrays["weights"])
         return jax.device_get(corrnn.view_codes(encoder, weights, rows, second_view))
 
     def generate(self, given: Images, labels: Int[np.ndarray, "images columns"]) -> Images:

@@ -38,7 +38,8 @@ class EarlierModel:
     def codes(self, digits: Digits) -> tuple[Codes, Codes]:
         rows = jnp.asarray(flat(digits.images.transpose(0, 2, 1) >= INK), float)
         second_view = jnp.arange(PIXELS) >= SPLIT
-        return jax.device_get(view_codes(self.gan.encoder, self.state.params, rows, second_view))
+        params = jax.device_put(self.state.params)
+        return jax.device_get(view_codes(self.gan.encoder, params, rows, second_view))
 
     def generate(self, y: np.ndarray) -> np.ndarray:
         key, sizes = jax.random.key(self.gan.config.seed), np.zeros(len(y), int)
@@ -50,7 +51,7 @@ def earlier_trainer(config: ConfigDict, method: str, digits: Digits) -> Trainer[
     images = digits.images >= INK
     t, split = as_sets(images.transpose(0, 2, 1) if method == "corrnet" else images), SPLIT
     if method.endswith("by_class"):
-        t, split = t.beside(one_hot(digits.labels[:, None], [digits.labels.max() + 1])), PIXELS
+        t, split = t.beside(one_hot(digits.labels[:, None], [int(digits.labels.max()) + 1])), PIXELS
     items = SPLIT if method.endswith("completion") else PIXELS
     gan = Gan(
         config=FrozenConfigDict(config), items=items, conditions=t.width - items, max_size=items
