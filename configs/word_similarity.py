@@ -17,10 +17,9 @@ SMALL_MIMICK = SHORT | {"hidden": 8, "character_dimensions": 8, "min_mimic_steps
 PRESETS: dict[str, dict[str, Any]] = {
     "full": {},
     "smoke": {
-        "methods": ("mimick", "mimick_im", "mimick_control", "default"),
+        "methods": ("mimick", "mimick_im", "default"),
         "mimick": SMALL_MIMICK,
         "mimick_im": SMALL_MIMICK,
-        "mimick_control": SMALL_MIMICK,
         "default": SHORT | {"rounds": 1},
     },
 }

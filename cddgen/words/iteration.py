@@ -119,10 +119,10 @@ class Iteration:
                     mimicking_phase = self._mimicking_phase(self.mimicker, self._counts(round_))
                 yield mimicking_phase(round_)
 
-    def export(self, state: State) -> tuple[dict, dict | None]:
+    def export(self, state: State) -> tuple[dict, dict]:
         """The arrays of the table, and those of the character model if there is one."""
         if self.mimicker is None:
-            return {"values": np.asarray(state.tables.words)}, None
+            return {"values": np.asarray(state.tables.words)}, {}
         vectors = self._vocabulary_vectors(self.mimicker, state)
         return self.mimicker.export(state.mimicker, vectors, self._counts(int(state.rounds)))
 

@@ -12,17 +12,20 @@ from ml_collections import ConfigDict
 
 from cddgen.words.tables import Vectors
 
+Embed = Callable[[Sequence[str]], Vectors]
+
 
 class CharacterModel(NamedTuple):
     """How one is trained, and how a trained one answers.
 
     Attributes:
         mimicker: Maps a config and a vocabulary to a `Mimicker`.
-        embedder: Maps a trained `Model` to a function from unseen words to their vectors.
+        embedder: Maps a config, a vocabulary, its table and the character model's arrays to a
+            function from unseen words to their vectors.
     """
 
     mimicker: Callable[[ConfigDict, Sequence[str]], Any]
-    embedder: Callable[[Any], Callable[[Sequence[str]], Vectors]]
+    embedder: Callable[[ConfigDict, Sequence[str], dict, dict], Embed]
 
 
 def ngram_mimicker(config: ConfigDict, words: Sequence[str]) -> Any:
@@ -37,16 +40,16 @@ def network_mimicker(config: ConfigDict, words: Sequence[str]) -> Any:
     return NetworkMimicker(config, words)
 
 
-def ngram_embedder(model: Any) -> Callable[[Sequence[str]], Vectors]:
+def ngram_embedder(config: ConfigDict, words: Sequence[str], table: dict, arrays: dict) -> Embed:
     from cddgen.words.ngram_vectors import NgramEmbedder
 
-    return NgramEmbedder(model.config, model.words, model.table, model.character_arrays)
+    return NgramEmbedder(config, words, table, arrays)
 
 
-def network_embedder(model: Any) -> Callable[[Sequence[str]], Vectors]:
+def network_embedder(config: ConfigDict, words: Sequence[str], table: dict, arrays: dict) -> Embed:
     from cddgen.words.network_vectors import embed
 
-    return functools.partial(embed, model.config, model.character_arrays)
+    return functools.partial(embed, config, arrays)
 
 
 NETWORK = CharacterModel(network_mimicker, network_embedder)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import functools
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -19,7 +19,7 @@ from cddgen.records.sets import Sets
 from cddgen.text.tokens import tokenize
 from cddgen.top_k import top_k
 from cddgen.training import store
-from cddgen.words.methods import METHODS
+from cddgen.words.methods import METHODS, Embed
 from cddgen.words.presets import PRESETS
 from cddgen.words.tables import Vectors, row_sums, rows_of, unit
 
@@ -39,7 +39,7 @@ class Model:
         config: The resolved settings.
         words: The vocabulary.
         table: The vocabulary's vectors, as they are stored.
-        character_arrays: The character model's, or None if the preset has none.
+        character_arrays: The character model's, which are empty if the preset has none.
         rounds: How many times the character model was fitted.
         pretokenized: Whether strings are only split at spaces, as the training text was.
         source_digests: Of the training files, by which `write` avoids replacing them.
@@ -48,7 +48,7 @@ class Model:
     config: ConfigDict = dataclasses.field(repr=False)
     words: list[str] = dataclasses.field(repr=False)
     table: dict = dataclasses.field(repr=False)
-    character_arrays: dict | None = dataclasses.field(repr=False)
+    character_arrays: dict = dataclasses.field(repr=False)
     rounds: int
     pretokenized: bool = False
     source_digests: Sequence[str] = ()
@@ -67,7 +67,7 @@ class Model:
     @property
     def arrays(self) -> dict:
         """Every array of the model, under the names that it is saved with."""
-        return {TABLE_KEY: self.table, CHARACTER_MODEL_KEY: self.character_arrays or {}}
+        return {TABLE_KEY: self.table, CHARACTER_MODEL_KEY: self.character_arrays}
 
     @property
     def dimensions(self) -> int:
@@ -90,9 +90,11 @@ class Model:
         return vectors
 
     @functools.cached_property
-    def _embed_unseen(self) -> Callable[[Sequence[str]], Vectors] | None:
+    def _embed_unseen(self) -> Embed | None:
         character_model = METHODS[self.config.method]
-        return character_model.embedder(self) if character_model else None
+        if character_model is None:
+            return None
+        return character_model.embedder(self.config, self.words, self.table, self.character_arrays)
 
     def vectors(self, strings: Iterable[str] | None = None) -> Vectors:
         """A row for each string, or for each of `words`. A phrase gets the mean of its words'."""
@@ -171,7 +173,7 @@ def load(path: StrPath) -> Model:
             config=config,
             words=about["words"],
             table=arrays[TABLE_KEY],
-            character_arrays=arrays.get(CHARACTER_MODEL_KEY),
+            character_arrays=arrays.get(CHARACTER_MODEL_KEY, {}),
             rounds=about["rounds"],
             pretokenized=about.get("pretokenized", False),  # Format version 1 lacks it.
             source_digests=about["source_digests"],

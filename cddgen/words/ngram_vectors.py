@@ -71,7 +71,7 @@ class NgramEmbedder:
         # A word of which nothing is known still gets a vector of its own, from its letters.
         unknown = np.flatnonzero(~vectors.any(axis=1))
         if len(unknown):
-            letters = letter_vectors.letter_vectors([words[n] for n in unknown])
+            letters = letter_vectors.letter_vectors([words[n] for n in unknown.tolist()])
             vectors[unknown] = letters.take(range(vectors.shape[1]), axis=1, mode="wrap")
         return unit(vectors, out=vectors)
 
