@@ -28,6 +28,7 @@ from cddgen.records.records import Records, listed_sets
 from cddgen.records.tabular import read_columns
 
 LONGEST_TITLE = 8
+MOST_OTHER_CELLS = 8  # At each end of a line.
 LIST_MARKS = re.compile(r"""[,;|\[\]{}"']""")
 Cells = list[list[str]]
 
@@ -185,7 +186,9 @@ class Lines:
 
     def set_aside_other_cells(self) -> None:
         """Takes ids, dates and counts out of the baskets, from either end of the lines."""
-        while keys.are_not_items(*firsts_and_rest(self.baskets)):
+        for _ in range(MOST_OTHER_CELLS):
+            if not keys.are_not_items(*firsts_and_rest(self.baskets)):
+                break
             place = str(len(self.leading) + 1)
             if self.leading or keys.are_counts(*firsts_and_rest(self.baskets)):
                 self.ignored.append(f"cell {place}")
@@ -198,9 +201,12 @@ class Lines:
             pairs = (zip(basket[::2], basket[1::2], strict=True) for basket in self.baskets)
             self.baskets = [[item for item, count in own if float(count)] for own in pairs]
             self.ignored.append("the count after each item")
-        while keys.are_not_items(*firsts_and_rest([own[::-1] for own in self.baskets[:TOP_ROWS]])):
+        for place in range(1, MOST_OTHER_CELLS + 1):
+            backwards = [basket[::-1] for basket in self.baskets[:TOP_ROWS]]
+            if not keys.are_not_items(*firsts_and_rest(backwards)):
+                break
             self.baskets = [basket[:-1] for basket in self.baskets]
-            self.ignored.append("the last cell")
+            self.ignored.append(f"cell {place} from the end")
         if self.ignored:
             self.notes.append(f"Left out of each line: {', '.join(self.ignored)}.")
 

@@ -39,7 +39,9 @@ def shape(text: str) -> str:
 def are_counts(cells: Sequence[str], others: Others) -> bool:
     """Each cell tells how many items its row has."""
     tells = [cell == str(len(items)) for cell, items in zip(cells, others, strict=True)]
-    return share(tells) >= 0.9
+    # On lines of one length, a numbered item can equal that length by chance.
+    has_numbered_items = any(item.isdigit() for items in others for item in items)
+    return share(tells) >= 0.9 and (len(set(cells)) > 1 or not has_numbered_items)
 
 
 def keep_their_place(cells: Sequence[str], others: Others) -> bool:

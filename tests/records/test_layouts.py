@@ -62,6 +62,10 @@ def test_sorted_baskets_and_codes_lose_no_item(tmp_path):
         assert sets_of(read(tmp_path, lines(made))) == list(map(set, made))
 
 
+def test_a_numbered_item_is_no_count_by_chance(tmp_path):
+    assert sets_of(read(tmp_path, "0,1,2\n" * 3, layout="baskets")) == [{"0", "1", "2"}] * 3
+
+
 CLEAR = {
     "a title right above baskets": "Baskets of March\n" + lines(BASKETS),
     "a header above ragged lines": "customer,products\n"
