@@ -8,7 +8,7 @@ from typing import NamedTuple
 import jax
 import jax.numpy as jnp
 import numpy as np
-from jaxtyping import Array, Bool, Float, Int
+from jaxtyping import Array, Bool, Float, Int, Num
 
 from cddgen.records.sets import Sets
 from cddgen.training.devices import by_rows
@@ -79,7 +79,7 @@ def densify(batch: Packed, batch_size: int, width: int) -> Float[Array, "batch w
     return by_rows(dense.at[batch.rows, batch.ids].set(1.0, mode="drop"))
 
 
-def row_sums(batch: Packed, values: Array, batch_size: int) -> Float[Array, "batch ..."]:
+def row_sums(batch: Packed, values: Array, batch_size: int) -> Num[Array, "batch ..."]:
     """Adds up one value an entry, by row."""
     return by_rows(jax.ops.segment_sum(values, batch.rows, batch_size, mode="drop"))
 

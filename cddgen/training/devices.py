@@ -8,7 +8,7 @@ import jax
 import numpy as np
 from jax.experimental import multihost_utils
 from jax.sharding import Mesh, NamedSharding, PartitionSpec
-from jaxtyping import Array, PyTree
+from jaxtyping import Array, ArrayLike, PyTree
 
 from cddgen.errors import UserError
 
@@ -57,7 +57,7 @@ def replicated(tree: PyTree, mesh: Mesh) -> PyTree:
     """Every process builds the same values, so none are sent."""
     everywhere = NamedSharding(mesh, PartitionSpec())
 
-    def place(leaf: Array | np.ndarray) -> Array:
+    def place(leaf: ArrayLike) -> Array:
         if mesh.size == 1 or getattr(leaf, "sharding", None) == everywhere:
             return jax.device_put(leaf, everywhere)
         whole = np.asarray(leaf)

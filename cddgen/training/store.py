@@ -124,7 +124,7 @@ def opened(path: Path, kind: str) -> Iterator[tuple[dict[str, Any], dict]]:
         if atomic.file_digest(file) != digest:
             raise ValueError(f"{ARRAYS} does not match its checksum")
         with np.load(file, allow_pickle=False) as stored:
-            yield description, nested(stored)
+            yield description, nested(dict(stored))
     except UserError:
         raise
     except DAMAGE as error:

@@ -136,9 +136,13 @@ def test_size_shares_tell_no_rare_count_and_no_extreme_size():
 
 def reviews(losses_seen, **changes):
     """The steps at which a phase ends, with a review every 100 steps."""
-    config, state, ends = presets().config(changes=changes), initial_state({}, ()), []
+    config, state, ends = (
+        presets().config(changes={"settle": 2} | changes),
+        initial_state({}, ()),
+        [],
+    )
     for loss in losses_seen:
-        state = state.replace(steps=state.steps + 100)
+        state = state._replace(steps=state.steps + 100)
         state, stop = stopping.judge(config, state, jnp.float32(loss))
         ends += [int(state.steps)] * bool(stop)
     return ends[:2]
@@ -161,10 +165,10 @@ def test_settling_starts_when_the_held_out_loss_stalls(losses_seen, changes, end
 
 def test_the_rate_warms_up_stays_level_and_settles_to_zero():
     level = initial_state({}, ())
-    settling = level.replace(settling=jnp.bool_(True), settle_from=100, settle_steps=200)
+    settling = level._replace(settling=jnp.bool_(True), settle_from=100, settle_steps=200)
     cases = [(level, 0), (level, 14), (level, 5000), (settling, 100), (settling, 250)]
     cases += [(settling, 300), (settling, 400)]
-    rates = [steps.learning_rate(CONFIG, state.replace(steps=step)) for state, step in cases]
+    rates = [steps.learning_rate(CONFIG, state._replace(steps=step)) for state, step in cases]
     expected = CONFIG.learning_rate * np.array([1 / 30, 0.5, 1, 1, 0.25, 0, 0])
     np.testing.assert_allclose(rates, expected, rtol=1e-6)
 

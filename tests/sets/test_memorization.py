@@ -28,7 +28,7 @@ def test_only_an_unlikely_row_below_the_floor_loses_its_repeats():
     counts = {(0,): 200, (1,): 200, (0, 1): 3, (2, 3, 4, 5): 4, (6, 7, 8, 9): 5}
     rows = rows_of([own for own, count in counts.items() for _ in range(count)])
     kept = memorization.without_repeats(presets().config(), rows)
-    left = collections.Counter(map(tuple, kept.sets.named(range(12))))
+    left = collections.Counter(tuple(np.flatnonzero(row)) for row in kept.sets.dense())
     assert left == counts | {(2, 3, 4, 5): 1}
     assert len(memorization.without_repeats(presets().config(version=1), rows).sets) == 412
 

@@ -117,7 +117,7 @@ def test_a_run_of_an_earlier_format_resumes_with_the_values_that_it_had(tmp_path
     for field in ("changed", "added"):
         with pytest.raises(UserError, match=rf"differs in config\.{field}"):
             run_in(tmp_path, phases(), {field: 5})
-    no_first_phase = [dataclasses.replace(phases()[0], batches=None), phases()[1]]
+    no_first_phase = [dataclasses.replace(phases()[0], batches=pytest.fail), phases()[1]]
     assert run_in(tmp_path, no_first_phase) == run_in(None, phases())
     run_in(tmp_path, phases()[:1], restart=True)
     assert RunRecord.read(tmp_path).config["changed"] == 5

@@ -49,15 +49,28 @@ def item_nll(logits: Float[Array, "batch items"], masked: MaskedBatch) -> Float[
     return hidden_count * jax.nn.logsumexp(logits, axis=-1) - row_sums(hidden, hidden_logits, rows)
 
 
-def head_nll(logits: list[Float[Array, "rows _"]], masked: MaskedBatch) -> Float[Array, " rows"]:
-    """The NLL of the hidden size and labels. A label that the row lacks costs nothing."""
-    size_logits, *label_logits = logits
-    rows, sizes = size_logits.shape
-    was_revealed = jnp.arange(rows) < masked.batch_rows
-    size_logits += was_revealed[:, None] * reveal_log_probs(masked.held, sizes)
-    size_logits = possible_sizes(size_logits, masked.held)
-    total = masked.size_hidden * cross_entropy(size_logits, jnp.minimum(masked.size, sizes - 1))
-    for column, column_logits in enumerate(label_logits):
+def size_nll(
+    logits: Float[Array, "rows sizes"], masked: MaskedBatch, power: float
+) -> Float[Array, " rows"]:
+    """The NLL of the hidden sizes.
+
+    Masking seldom leaves a large set with only an item or two, yet `sample --given` asks just
+    that. So a row weighs (size + 1) ** power, and the logits are tilted alike, which leaves the
+    best fit as it was. Without this, a given item draws sets that are far too large.
+    """
+    rows, sizes = logits.shape
+    size, was_revealed = jnp.minimum(masked.size, sizes - 1), jnp.arange(rows) < masked.batch_rows
+    log_weights = power * jnp.log1p(jnp.arange(sizes))
+    logits += was_revealed[:, None] * (reveal_log_probs(masked.held, sizes) + log_weights[None])
+    weights = jnp.exp(log_weights)[size]
+    weights = jnp.where(was_revealed, weights / weights.mean(), 1)
+    return masked.size_hidden * weights * cross_entropy(possible_sizes(logits, masked.held), size)
+
+
+def label_nll(logits: list[Float[Array, "rows _"]], masked: MaskedBatch) -> Float[Array, " rows"]:
+    """The NLL of the hidden labels. A label that the row lacks costs nothing."""
+    total = jnp.zeros(len(masked.size))
+    for column, column_logits in enumerate(logits):
         label = masked.labels[:, column]
         counts = masked.labels_hidden[:, column] & (label != UNKNOWN)
         total += counts * cross_entropy(column_logits, jnp.maximum(label, 0))
@@ -90,9 +103,11 @@ def loss(
     params: dict, network: Network, config: ConfigDict, key: PRNGKeyArray, batch: Batch
 ) -> tuple[Float[Array, ""], Report]:
     masked = mask(config, key, batch)
-    item_logits, head_logits = predict(network, params, masked)
+    item_logits, (size_logits, *label_logits) = predict(network, params, masked)
     items = jnp.vdot(row_weights(masked), item_nll(item_logits, masked))
-    heads = head_nll(head_logits, masked).sum()
+    heads = jnp.sum(
+        size_nll(size_logits, masked, config.size_power) + label_nll(label_logits, masked)
+    )
     nll = (items + config.head_weight * heads) / masked.batch_rows
     if not config.correlation_weight:
         return nll, Report(loss=nll)

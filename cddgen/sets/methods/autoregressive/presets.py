@@ -17,6 +17,7 @@ OBJECTIVE = {
     "unsized_label_masking": 0.7,
     "empty_share": 0.25,
     "head_weight": 4.0,
+    "size_power": 2.0,
     "correlation_weight": 0.0,
     "calibration_rounds": 3,
 }
@@ -70,6 +71,7 @@ PRESETS = Presets(
         1: {
             "default": {
                 "label_prior": 0.0,
+                "size_power": 0.0,
                 "unique_prior": 0.0,
                 "prior_growth": 0.0,
                 "repeat_chance": 0.0,

@@ -1,6 +1,7 @@
 """What training carries from one step to the next. Checkpoints store these names."""
 
-import flax.struct
+from typing import NamedTuple
+
 import jax
 import jax.numpy as jnp
 import numpy as np
@@ -8,7 +9,7 @@ import optax
 from jaxtyping import Array, Bool, Float, Int
 
 
-class State(flax.struct.PyTreeNode):
+class State(NamedTuple):
     """Training goes on at the full rate until it starts to settle. The rate then falls to zero.
 
     Attributes:

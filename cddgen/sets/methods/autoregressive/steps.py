@@ -70,7 +70,7 @@ def make_step(network: Network, config: ConfigDict, rows: int) -> Step:
         updates, moments = muon.update(grads, state.optimizer, state.params)
         params = optax.tree.add_scale(state.params, learning_rate(config, state), updates)
         rate = averaging_rate(config, state.steps)
-        state = state.replace(
+        state = state._replace(
             params=params,
             optimizer=moments,
             average=optax.incremental_update(params, state.average, rate),

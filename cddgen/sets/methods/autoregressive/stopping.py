@@ -33,7 +33,7 @@ def judge(
     starts = ~state.settling & (stalled | (state.steps >= steps_before_settling(config)))
     ends = state.settling & (state.steps >= state.settle_from + state.settle_steps)
     settle_steps = jnp.ceil(config.settle * state.steps).astype(int)
-    state = state.replace(
+    state = state._replace(
         best_loss=jnp.where(improved, held_out_loss, state.best_loss),
         stale_reviews=stale_reviews,
         settling=state.settling | starts,
