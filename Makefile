@@ -8,7 +8,7 @@ run: $(READY)
 	$(VENV)/bin/python -m experiments.mnist_corrgan
 
 test: $(READY)
-	$(VENV)/bin/python -m pytest
+	$(VENV)/bin/python -m pytest --numprocesses 2 --dist loadfile
 
 lint: $(READY)
 	$(VENV)/bin/ruff check .
