@@ -21,9 +21,10 @@ CHANGES: dict[str, dict[str, Any]] = {
     "no_size": {"size_condition": False},
     "no_penalty": {"gradient_penalty": 0.0},
 }
+EVERY_ITEM = {"min_count": 1, "keep_every_epochs": 20}
 PRESETS: dict[str, dict[str, Any]] = {
     "full": {},
-    "autoencoders": {"methods": ("paper", "medgan"), "paper.min_count": 1, "medgan.min_count": 1},
+    "autoencoders": {"methods": ("paper", "medgan"), "paper": EVERY_ITEM, "medgan": EVERY_ITEM},
 }
 
 

@@ -33,7 +33,13 @@ IMAGES = {
 }
 COMPLETION = {"given_share": 1.0, "given_view": True}
 # CorrNet's published size and weight. A `given_share` keeps the encoder in the saved model.
-CORRNET = {"width": 50, "correlation_weight": 2.0, "given_share": 0.5}
+CORRNET = {
+    "width": 50,
+    "correlation_weight": 2.0,
+    "given_share": 0.5,
+    "pretrain_learning_rate": 1e-3,
+    "l2": 0.03,
+}
 UNCONDITIONED = ("paper", "medgan")
 CONDITIONED = ("paper_by_class", "paper_completion")
 KEPT_EPOCHS = 4
@@ -53,8 +59,8 @@ def schedule(*, pretraining: int, unconditioned: int, conditioned: int, corrnet:
 
 
 PRESETS: dict[str, dict[str, Any]] = {
-    "sample": schedule(pretraining=20, unconditioned=200, conditioned=100, corrnet=100),
-    "full": schedule(pretraining=2, unconditioned=48, conditioned=16, corrnet=30)
+    "sample": schedule(pretraining=20, unconditioned=200, conditioned=100, corrnet=75),
+    "full": schedule(pretraining=2, unconditioned=48, conditioned=16, corrnet=5)
     | {"source": "download"},
     "smoke": schedule(pretraining=1, unconditioned=2, conditioned=2, corrnet=1)
     | {"most_images": 200},
