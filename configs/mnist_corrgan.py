@@ -32,10 +32,11 @@ IMAGES = {
     "l2": 0.0,
 }
 COMPLETION = {"given_share": 1.0, "given_view": True}
-# CorrNet's published size and weight. A `given_share` keeps the encoder in the saved model.
+# CorrNet's published size. Its weight of 2 is too weak beside our cross-entropy.
+# A `given_share` keeps the encoder in the saved model.
 CORRNET = {
     "width": 50,
-    "correlation_weight": 2.0,
+    "correlation_weight": 10.0,
     "given_share": 0.5,
     "pretrain_learning_rate": 1e-3,
     "l2": 0.03,

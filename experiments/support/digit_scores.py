@@ -91,8 +91,8 @@ class DigitScorer:
     def real(self) -> Scores:
         """What real test digits score, whole and with their top halves gone."""
         whole, classes = self.test_images, self.test.labels
-        blank = with_top(whole, 0)
-        bottom_svm = self.fitted_svm(with_top(self.train_images, 0))
+        blank = with_top(whole, 0.0)
+        bottom_svm = self.fitted_svm(with_top(self.train_images, 0.0))
         return self.samples(whole) | {
             "svm_accuracy": self.svm_accuracy(whole, classes),
             "svm_accuracy_top_blank": self.svm_accuracy(blank, classes),
