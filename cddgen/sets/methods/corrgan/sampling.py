@@ -52,7 +52,8 @@ def tiles(
         rows = np.minimum(np.arange(first, first + TILE), len(sizes) - 1)
         packed = pack(given.sets.take(rows), TILE, capacity)
         items = Packed(rows=packed.rows[0], ids=packed.ids[0])
-        condition = Condition(labels=given.labels[rows], sizes=sizes[rows], given=items)
+        labels = jnp.asarray(given.labels[rows])
+        condition = Condition(labels=labels, sizes=jnp.asarray(sizes[rows]), given=items)
         yield jax.random.fold_in(key, first), condition
 
 
