@@ -1,5 +1,3 @@
-from pathlib import Path
-
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -20,14 +18,6 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("quick")
-
-
-@pytest.fixture(scope="session")
-def shared():
-    path = Path(__file__).parents[2] / "shared"
-    if not path.is_dir():
-        pytest.skip("the benchmark data is not beside the checkout")
-    return path
 
 
 @pytest.fixture(scope="session")

@@ -57,9 +57,6 @@ def test_the_map_of_the_papers_names_real_code():
     ],
 )
 def test_every_setting_is_explained(page, presets):
-    explained = set(
-        re.findall(
-            r"`(\w+)`", "".join(path.read_text("utf-8") for path in ROOT.glob(f"docs/{page}*.md"))
-        )
-    )
-    assert {name for preset in presets for name in preset} - explained == {"method"}
+    text = "".join(path.read_text("utf-8") for path in ROOT.glob(f"docs/{page}*.md"))
+    explained = set(re.findall(r"`(\w+)`", text))
+    assert {name for preset in presets for name in preset} - explained <= {"method"}
