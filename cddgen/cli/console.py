@@ -9,7 +9,7 @@ import signal
 import sys
 import threading
 from collections.abc import Iterator
-from typing import Any, TextIO
+from typing import Any
 
 from cddgen.errors import UserError
 from cddgen.signals import signals_handled
@@ -30,7 +30,7 @@ def printable(text: str) -> str:
 class PrintableOutput(io.TextIOBase):
     """Standard output, where it is a terminal. A file or a pipe gets the text as it is."""
 
-    def __init__(self, terminal: TextIO) -> None:
+    def __init__(self, terminal: Any) -> None:
         self.terminal = terminal
 
     def write(self, text: str) -> int:

@@ -55,7 +55,9 @@ def test_help_lists_the_presets_and_fields(tmp_path, capsys):
         start("skills_corrgan", tmp_path, "--help", "--config.default.width=77")
     shown = capsys.readouterr().out
     assert (stop.value.code, list(tmp_path.iterdir())) == (0, [])
-    assert "full  smoke" in shown
+    assert {"full", "smoke"} <= set(
+        shown.split("--config FILE:PRESET:")[1].split("\n\n")[0].split()
+    )
     assert "width=77" in shown.split("--config.default.FIELD=VALUE:")[1].split("--config")[0]
 
 

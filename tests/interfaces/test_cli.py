@@ -53,7 +53,7 @@ def test_sample_suggest_and_evaluate(cli, model_path, folder):
         ("sample m --rows 5 --out train.csv", "is the training data"),
         ("sample m --rows 5 --out m/model.json --overwrite", "part of a model"),
         ("sample m --rows 5 --out s.csv --given juggling", "Unknown item"),
-        ("sample m --rows 5 --label label=designer --label label=x", "asks for two"),
+        ("sample m --rows 5 --label label=designer --label label=x", "gives 'label' twice"),
         ("sample train.csv --rows 5", "not a saved model"),
         ("suggest m train.csv --out train.csv", "is an input"),
         ("evaluate --train train.csv --test train.csv --model m --out train.csv", "is an input"),

@@ -181,10 +181,19 @@ def test_the_prior_is_gaussian(params):
     def penalty(p):
         items = jnp.sum(p["item_table"] ** 2) + jnp.sum(p["item_kernel"][:8] ** 2)
         labels = jnp.sum(p["item_kernel"][8:] ** 2)
-        return (3 * items + 2 * labels + 7 * jnp.sum(p["pair_halves"] ** 2)) / 2 / 50
+        return (
+            (
+                200 * jnp.sum(p["head_kernel"][:, :6] ** 2)
+                + 3 * items
+                + 2 * labels
+                + 7 * jnp.sum(p["pair_halves"] ** 2)
+            )
+            / 2
+            / 50
+        )
 
     ones = jax.tree.map(np.ones_like, params)
-    grads, _ = jax.jit(steps.gaussian_prior(config, rows=50).update)(ones, (), params)
+    grads, _ = jax.jit(steps.gaussian_prior(config, rows=50, sizes=6).update)(ones, (), params)
     for name, expected in jax.jit(jax.grad(penalty))(params).items():
         np.testing.assert_allclose(grads[name], 1 + expected, rtol=1e-6)
 

@@ -1,6 +1,7 @@
 """Each run is a process of its own, because JAX fixes its devices when it starts."""
 
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -9,6 +10,7 @@ import sys
 import chex
 import pytest
 
+from cddgen.settings import flatten
 from cddgen.training import store
 from cddgen.training.run import Run
 from experiments.made_up import corpus as made_up_text
@@ -38,9 +40,15 @@ def finish(*processes):
     return messages
 
 
+def effective(arrays):
+    """Batch norm cancels a filter's bias, so its gradient is rounding noise, which Adam follows."""
+    cancelled = re.compile(r"width\d/bias$|norm/mean$")
+    return {name: own for name, own in flatten(arrays, "/").items() if not cancelled.search(name)}
+
+
 def assert_same(folder, kind, other):
     with store.opened(folder / "one", kind) as one, store.opened(folder / other, kind) as two:
-        chex.assert_trees_all_close(one[1], two[1], atol=2e-3)
+        chex.assert_trees_all_close(effective(one[1]), effective(two[1]), atol=2e-3)
 
 
 @pytest.fixture(scope="module", params=JOBS)

@@ -34,6 +34,7 @@ REGULARIZATION = {
     "item_prior": 10.0,
     "pair_prior": 30.0,
     "label_prior": 0.1,
+    "size_prior": 200.0,
     "unique_prior": 10.0,
     "prior_growth": 5000.0,
     "repeat_chance": 0.01,
@@ -72,6 +73,7 @@ PRESETS = Presets(
             "default": {
                 "label_prior": 0.0,
                 "size_power": 0.0,
+                "size_prior": 0.0,
                 "unique_prior": 0.0,
                 "prior_growth": 0.0,
                 "repeat_chance": 0.0,

@@ -15,13 +15,16 @@ from cddgen.training.phase import Step
 STACKED_MATRICES = ("expand", "contract")
 
 
-def gaussian_prior(config: ConfigDict, rows: int) -> optax.GradientTransformation:
+def gaussian_prior(config: ConfigDict, rows: int, sizes: int) -> optax.GradientTransformation:
     """Adds a prior's gradient. Unlike Adam's own decay, it holds back rare items the most."""
 
     def add_gradient(grads: dict, params: dict) -> dict:
         # The rest of the kernel is the labels' shortcut. Its weak prior leaves them rare items.
         reads_code = jnp.arange(len(params["item_kernel"])) < config.width
+        # Without a prior, the logits of rare sizes drift, and a given item draws huge sets.
+        is_size = jnp.arange(len(params["head_bias"])) < sizes
         precisions = {
+            "head_kernel": config.size_prior * is_size[None],
             "item_table": config.item_prior,
             "item_kernel": jnp.where(reads_code, config.item_prior, config.label_prior)[:, None],
             "pair_halves": config.pair_prior,
@@ -62,7 +65,7 @@ def averaging_rate(config: ConfigDict, steps: Int[Array, ""]) -> Float[Array, ""
 
 
 def make_step(network: Network, config: ConfigDict, rows: int) -> Step:
-    prior, muon = gaussian_prior(config, rows), optimizer(config, rows)
+    prior, muon = gaussian_prior(config, rows, network.sizes), optimizer(config, rows)
 
     def step(key: PRNGKeyArray, state: State, batch: Batch, _: Array) -> tuple[State, Report]:
         grads, report = jax.grad(loss, has_aux=True)(state.params, network, config, key, batch)
