@@ -201,12 +201,12 @@ class Lines:
             pairs = (zip(basket[::2], basket[1::2], strict=True) for basket in self.baskets)
             self.baskets = [[item for item, count in own if float(count)] for own in pairs]
             self.ignored.append("the count after each item")
-        for place in range(1, MOST_OTHER_CELLS + 1):
+        for from_end in range(1, MOST_OTHER_CELLS + 1):
             backwards = [basket[::-1] for basket in self.baskets[:TOP_ROWS]]
             if not keys.are_not_items(*firsts_and_rest(backwards)):
                 break
             self.baskets = [basket[:-1] for basket in self.baskets]
-            self.ignored.append(f"cell {place} from the end")
+            self.ignored.append(f"cell {from_end} from the end")
         if self.ignored:
             self.notes.append(f"Left out of each line: {', '.join(self.ignored)}.")
 

@@ -37,7 +37,8 @@ def tsne_figure(ranker: Ranker, benchmark: Benchmark, heading: str) -> Figure:
     axes = figure.subplots()
     for code in titles_of:
         name = name_of.get(code) or name_of.get(f"{code}.00", code)  # O*NET's form of a SOC code.
-        axes.scatter(*points[codes == code].T, s=10, label=name[:LABEL_LENGTH])
+        x, y = points[codes == code].T
+        axes.scatter(x, y, s=10, label=name[:LABEL_LENGTH])
     axes.set(xticks=[], yticks=[], title=heading)
     figure.legend(loc="outside right upper")
     return figure

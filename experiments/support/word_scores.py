@@ -73,7 +73,7 @@ def margin(values: Bootstrapped) -> float:
 
 def with_intervals(by_set: Correlations) -> dict[str, float]:
     """Each figure, and the ends of its 95% interval."""
-    figures = {}
+    figures: dict[str, float] = {}
     for name, values in by_set.items():
         low, high = np.quantile(values[1:], [0.025, 0.975])
         figures |= {name: values[0], f"{name}_low": low, f"{name}_high": high}

@@ -14,7 +14,7 @@ from cddgen.records.options import ReadArguments, ReadOptions
 from cddgen.records.reader import Data, read_like, read_sets
 from cddgen.records.records import Records
 from cddgen.sets import disclosure
-from cddgen.sets.methods import shared_fields
+from cddgen.sets.methods.registry import presets
 from cddgen.sets.model import Model, load
 from cddgen.sets.scores import Scorer
 from cddgen.training.store import require_writable
@@ -76,11 +76,12 @@ def evaluate(
         if lacking:
             raise UserError(f"The {name} rows lack the label column {lacking.pop()!r}.")
 
-    fields = model.config if model else shared_fields.FIELDS
+    usual = presets().config()
+    config = model.config if model else usual
     if min_count is None:
-        min_count = max(fields["min_count"], shared_fields.FIELDS["min_count"])
+        min_count = max(config.min_count, usual.min_count)
     floor = max(min_count, 1)
-    scorer = Scorer.of(real, unseen, floor, fields["label_bins"], len(made.sets))
+    scorer = Scorer.of(real, unseen, floor, config.label_bins, len(made.sets))
     scores = scorer.report(made)
     verdict = disclosure.judge(scorer, real, unseen, made, floor)
     if out is not None:

@@ -34,7 +34,7 @@ def flip(
             chosen = rng.choice(members, hits[item], replace=False)
             if len(kept := chosen[chosen < count]):
                 holders.append(kept)
-                items.append(item)
+                items.append(int(item))
     ids = np.repeat(np.array(items, np.int32), list(map(len, holders)))
     return Sets.from_pairs(np.concatenate(holders), ids, count, rates.shape[1])
 
