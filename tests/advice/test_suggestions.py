@@ -36,7 +36,8 @@ def test_advice_follows_the_querys_own_label_or_a_wanted_one(model, method):
     assert item_sets(wanted, "suggested_items") == [designer, designer]
 
 
-def test_probabilities_match_how_often_the_item_was_hidden(model, unseen):
+def chances_and_hits(model, unseen):
+    """The mean chance in each quartile of the suggestions, and the share that was right."""
     rng, rows = np.random.default_rng(0), item_sets(unseen)
     shown = [
         [i for i in sorted(own) if rng.random() < share]
@@ -47,9 +48,20 @@ def test_probabilities_match_how_often_the_item_was_hidden(model, unseen):
     names = advice.suggested_items.str.split(";")
     hits = np.array([[name in own for name in row] for row, own in zip(names, rows, strict=True)])
     assert (np.diff(chances) <= 0).all()
-    # The priors that protect 2,000 rows also pull the highest chances down a little.
-    for band in np.array_split(np.argsort(chances.ravel()), 4):
-        assert chances.ravel()[band].mean() == pytest.approx(hits.ravel()[band].mean(), abs=0.1)
+    bands = np.array_split(np.argsort(chances.ravel()), 4)
+    return np.array([[own.ravel()[band].mean() for band in bands] for own in (chances, hits)])
+
+
+def test_with_weak_priors_probabilities_match_how_often_the_item_was_hidden(profiles, unseen):
+    weak = {"unique_prior": 0, "prior_growth": 0, "size_prior": 0, "size_power": 0}
+    model = cddgen.fit(profiles, labels="label", settings=weak, progress=False)
+    np.testing.assert_allclose(*chances_and_hits(model, unseen), atol=0.06)
+
+
+def test_the_defaults_priors_understate_only_the_highest_chances(model, unseen):
+    chances, hits = chances_and_hits(model, unseen)
+    np.testing.assert_allclose(chances[:3], hits[:3], atol=0.04)
+    assert 0 < hits[3] - chances[3] < 0.16
 
 
 def test_a_query_gets_the_same_answer_among_others(model, unseen):
