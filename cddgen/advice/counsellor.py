@@ -75,8 +75,7 @@ class Counsellor:
 
     def _held_items(self, readings: Sequence[Sequence[ItemReading]]) -> Sets:
         held = [[item for reading in own for item in reading.items] for own in readings]
-        sets, names = Sets.numbering(held)
-        return sets.renumber(self.model.schema.item_ids(names), len(self.model.schema.items))
+        return self.model.schema.item_sets(held)
 
     def _read_labels(
         self, queries: Queries, wanted: Mapping[str, object]

@@ -2,16 +2,13 @@
 
 import dataclasses
 from collections.abc import Iterable, Mapping, Sequence
-from pathlib import Path
 
 import pandas as pd
 
 from cddgen.advice.table import joined
 from cddgen.errors import UserError
 from cddgen.files.cells import tidy, values_of
-from cddgen.files.excel import EXCEL_TYPES
-from cddgen.files.passthrough import is_path
-from cddgen.files.text import file_type
+from cddgen.files.sources import is_workbook
 from cddgen.records.reader import Data, read_like
 from cddgen.sets.model import Model
 
@@ -44,7 +41,7 @@ def read_queries(
 ) -> Queries:
     """Every query holds the `given` items. Without a `source`, they are the only query."""
     given, schema = [given] if isinstance(given, str) else list(given), model.schema
-    if sheet is not None and not (is_path(source) and file_type(Path(str(source))) in EXCEL_TYPES):
+    if sheet is not None and not is_workbook(source):
         raise UserError("--sheet is for workbooks, and the queries are not in one.")
     if source is None:
         table = pd.DataFrame({schema.layout.items or "items": [joined(map(tidy, given))]})

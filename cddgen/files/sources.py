@@ -1,7 +1,9 @@
 """Opens a file of any type, once: as named columns, or as rows whose header is yet to be found."""
 
 import itertools
+import os
 from collections.abc import Sequence
+from pathlib import Path
 
 import pandas as pd
 
@@ -13,6 +15,10 @@ from cddgen.files.grid import Grid
 from cddgen.files.json_files import JSON_TYPES, LOOKS_LIKE_JSON, read_json
 from cddgen.files.parquet import PARQUET_TYPES, read_parquet
 from cddgen.files.text import Readable, file_type, lines_of, name_of, read_bytes, stream_text
+
+
+def is_workbook(source: object) -> bool:
+    return isinstance(source, str | os.PathLike) and file_type(Path(source)) in EXCEL_TYPES
 
 
 def open_source(

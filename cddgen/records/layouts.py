@@ -55,6 +55,10 @@ class Layout:
         """Every column that has a part to play, whether or not a sample has it."""
         return [*self.columns, *self.person, *([self.quantity] if self.quantity else [])]
 
+    def item_keys(self, names: Sequence[str]) -> Sequence[str]:
+        """Names with one key are one item."""
+        return names if self.keep_case else [name.casefold() for name in names]
+
     def as_text(self, names: Sequence[str]) -> "Layout":
         """The nearest layout for a file whose cells cannot hold real lists."""
         if self.kind != "list" or self.separator != lists.NATIVE:

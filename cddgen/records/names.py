@@ -55,7 +55,7 @@ def without_missing_markers(records: Records) -> Records:
 
 def in_one_spelling(records: Records) -> Records:
     """Names that differ only in letter case become the commonest of them."""
-    keys = [name.casefold() for name in records.names]
+    keys = records.layout.item_keys(records.names)
     places = {key: place for place, key in enumerate(dict.fromkeys(keys))}
     merged = len(keys) - len(places)
     if not merged:

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -10,10 +9,9 @@ import pandas as pd
 from cddgen.errors import UserError
 from cddgen.files.cells import folded, values_of
 from cddgen.files.delimited import ONE_COLUMN
-from cddgen.files.excel import EXCEL_TYPES
 from cddgen.files.grid import TOP_ROWS, Grid
+from cddgen.files.sources import is_workbook
 from cddgen.files.tables import column_name
-from cddgen.files.text import file_type
 from cddgen.records import baskets, lists, spread, tabular, wide
 from cddgen.records.layouts import Layout
 from cddgen.records.opening import (
@@ -59,10 +57,9 @@ def read_like(
     Ids and labels are optional, and a list column named "items" serves for any layout. `sheet`
     applies to a workbook and `names` to a matrix, since one option can stand for several inputs.
     """
-    is_workbook = isinstance(data, str | os.PathLike) and file_type(Path(data)) in EXCEL_TYPES
     options = ReadOptions(
         encoding=encoding,
-        sheet=sheet if is_workbook else None,
+        sheet=sheet if is_workbook(data) else None,
         keep_case=layout.keep_case,
         missing=layout.missing,
         infer_people=False,

@@ -38,6 +38,12 @@ class Rows(NamedTuple):
         people = None if self.people is None else self.people[rows]
         return Rows(self.sets.take(rows), self.labels[rows], people)
 
+    def person_numbers(self) -> Int[np.ndarray, " rows"]:
+        """Whose each row is, numbered without gaps."""
+        if self.people is None:
+            return np.arange(len(self.sets))
+        return np.unique(self.people, return_inverse=True)[1]
+
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
 class ItemList:
@@ -141,8 +147,7 @@ class Schema:
         return tuple(len(label.values) for label in self.labels)
 
     def _item_keys(self, names: Sequence[str]) -> pd.Index:
-        keys = names if self.layout.keep_case else [name.casefold() for name in names]
-        return pd.Index(keys, dtype=str)
+        return pd.Index(self.layout.item_keys(names), dtype=str)
 
     @functools.cached_property
     def _item_index(self) -> pd.Index:
@@ -151,6 +156,11 @@ class Schema:
     def item_ids(self, names: Sequence[str]) -> Int[np.ndarray, " names"]:
         """The id of each name, or UNKNOWN."""
         return self._item_index.get_indexer(self._item_keys(names))
+
+    def item_sets(self, lists: Sequence[Sequence[str]]) -> Sets:
+        """Each list of names as a set of ids, without the names that are not kept."""
+        sets, names = Sets.numbering(lists)
+        return sets.renumber(self.item_ids(names), len(self.items))
 
     def find_label(self, name: str) -> int:
         return find_name("label column", name, [label.name for label in self.labels])

@@ -95,12 +95,17 @@ class Sets:
         """A row for each group, with all that the group's rows hold."""
         return Sets.from_pairs(groups[self.rows], self.ids, int(groups.max()) + 1, self.width)
 
-    def capped(self, size: int, priorities: Float[np.ndarray, " entries"]) -> Sets:
-        """Keeps the `size` entries of each row that have the highest priorities."""
+    def highest(
+        self, size: int, priorities: Float[np.ndarray, " entries"]
+    ) -> Bool[np.ndarray, " entries"]:
+        """Marks the `size` entries of each row that have the highest priorities."""
         order = np.lexsort((-priorities, self.rows))
-        kept = np.zeros(len(self.ids), bool)
-        kept[order] = self.places < size
-        return self.keep(kept)
+        marked = np.zeros(len(self.ids), bool)
+        marked[order] = self.places < size
+        return marked
+
+    def capped(self, size: int, priorities: Float[np.ndarray, " entries"]) -> Sets:
+        return self.keep(self.highest(size, priorities))
 
     def renumber(self, new_ids: Int[np.ndarray, " width"], width: int) -> Sets:
         """Maps each id through `new_ids`, dropping those that map to -1."""

@@ -36,8 +36,6 @@ def inferred(rows: Sets, synthetic: Sets, first_label: int) -> Bool[np.ndarray, 
     That part is one of its labels, whose ids start at `first_label`, or else one of its items.
     """
     priority = np.random.default_rng(0).random(len(rows.ids)) + (rows.ids >= first_label)
-    last_of_each_row = rows.offsets[1:][rows.sizes > 0] - 1
-    is_hidden = np.zeros(len(rows.ids), bool)
-    is_hidden[np.lexsort((priority, rows.rows))[last_of_each_row]] = True
+    is_hidden = rows.highest(1, priority)
     neighbours = synthetic.take(nearest_rows(rows.keep(~is_hidden), synthetic))
     return (rows.keep(is_hidden).matrix() * neighbours.matrix()).sum(axis=1) > 0

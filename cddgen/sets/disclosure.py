@@ -92,9 +92,7 @@ def label_tokens(label: Label, sources: Sequence[Records]) -> Sets:
 
 
 def tokens_of(schema: Schema, *sources: Records) -> Tokens:
-    keep_case = schema.layout.keep_case
-    keys = [[name if keep_case else name.casefold() for name in own.names] for own in sources]
-    ids, names = Sets.numbering(keys)
+    ids, names = Sets.numbering([schema.layout.item_keys(own.names) for own in sources])
     new_ids = np.split(ids.ids, ids.offsets[1:-1])
     rows = Sets.stack(
         [own.sets.renumber(new, len(names)) for own, new in zip(sources, new_ids, strict=True)]

@@ -21,6 +21,7 @@ from cddgen.records.schema import Rows, Schema
 from cddgen.records.tabulator import Tabulator
 from cddgen.sets.methods.method import BLOCK, Request, Sampler
 from cddgen.sets.methods.registry import method_of, presets
+from cddgen.settings import SEED_LIMIT
 from cddgen.training import store
 
 KIND = "sets"
@@ -118,8 +119,8 @@ class Model:
         """The rows of `sample` as ids into `schema`, a block at a time."""
         if rows < 1:
             raise UserError(f"Ask for one row or more, not {rows}.")
-        if not 0 <= seed < 2**32:
-            raise UserError(f"The seed must be from 0 to {2**32 - 1}, not {seed}.")
+        if not 0 <= seed < SEED_LIMIT:
+            raise UserError(f"The seed must be from 0 to {SEED_LIMIT - 1}, not {seed}.")
         names = [given] if isinstance(given, str) else given
         ids = sorted({find_name("item", name, self.schema.items) for name in names})
         request = Request(np.array(ids, np.int32), self.wanted_labels(labels), seed)

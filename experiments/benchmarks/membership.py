@@ -18,9 +18,9 @@ import cddgen
 from cddgen.cli.options import assignment
 from cddgen.records.labels import UNKNOWN
 from cddgen.records.schema import Rows
-from cddgen.records.sets import Sets
 from cddgen.sets.model import Model
 from cddgen.sets.suggestions import adviser_for
+from cddgen.top_k import top_k
 from experiments.benchmarks.measure import arguments, files
 
 SIDE = 1000
@@ -39,8 +39,7 @@ def fit(table: pd.DataFrame, seed: int, settings: dict) -> Model:
 
 def probabilities(model: Model, queries: list[list[str]]) -> np.ndarray:
     """Each item's probability given each query, and then a column for items that it lacks."""
-    sets, names = Sets.numbering(queries)
-    sets = sets.renumber(model.schema.item_ids(names), len(model.schema.items))
+    sets = model.schema.item_sets(queries)
     labels = np.full((len(sets), len(model.schema.labels)), UNKNOWN)
     found = adviser_for(model, None).probabilities(Rows(sets, labels)).items
     return np.pad(found, ((0, 0), (0, 1)), constant_values=np.nan)
@@ -76,7 +75,7 @@ def auc(gains: np.ndarray) -> float:
 
 def recovered(model: Model, rows: list[list[str]]) -> float:
     half = PLANTED_SIZE // 2
-    best = np.argsort(-probabilities(model, [row[:half] for row in rows])[:, :-1])[:, :TOP]
+    best, _ = top_k(probabilities(model, [row[:half] for row in rows])[:, :-1], TOP)
     hidden = [model.schema.item_ids(row[half:]) for row in rows]
     return float(np.mean([np.isin(ids, top) for ids, top in zip(hidden, best, strict=True)]))
 

@@ -13,6 +13,7 @@ from cddgen.records.sets import Sets
 from cddgen.sets import metrics
 from cddgen.sets.model import Model
 from cddgen.sets.scores import Scorer
+from cddgen.top_k import top_k
 from experiments.benchmarks.measure import arguments, files, labels_of
 
 TOP = 10
@@ -42,12 +43,12 @@ def ease_recall(train: Sets, shown: Sets, hidden: Sets, penalty: float) -> float
     gram = (train.matrix().T @ train.matrix()).toarray()
     precision = np.linalg.inv(gram + penalty * np.eye(len(gram), dtype=gram.dtype))
     scores = np.where(shown.dense(), -np.inf, shown.matrix() @ (precision / -precision.diagonal()))
-    return recall(np.argpartition(-scores, TOP)[:, :TOP], hidden)
+    return recall(top_k(scores, TOP)[0], hidden)
 
 
 def advice_scores(model: Model, train: Rows, test: Rows) -> dict[str, float]:
-    (shown, hidden), names = halved(test, 0), np.array(model.schema.items, object)
-    queries = [list(row) for row in np.split(names[shown.sets.ids], shown.sets.offsets[1:-1])]
+    shown, hidden = halved(test, 0)
+    queries = shown.sets.named(model.schema.items)
     ease = max(ease_recall(train.sets, shown.sets, hidden, each) for each in EASE_PENALTIES)
     scores = {"recall_ease": ease}
     for method in ("direct", "generated"):

@@ -34,16 +34,9 @@ def without_repeats(config: ConfigDict, rows: Rows) -> Rows:
     return rows.take(np.flatnonzero(~(is_repeat & is_unlikely)))
 
 
-def people_of(rows: Rows) -> Int[np.ndarray, " rows"]:
-    """Whose each row is, numbered without gaps. With no key, each row is a person."""
-    if rows.people is None:
-        return np.arange(len(rows.sets))
-    return np.unique(rows.people, return_inverse=True)[1]
-
-
 def capped_by_person(config: ConfigDict, rows: Rows) -> Rows:
     """Keeps a random few of the rows of a person who has far more than the others."""
-    people = people_of(rows)
+    people = rows.person_numbers()
     usual = np.quantile(np.bincount(people), config.person_quantile, method="lower")
     numbers = np.arange(len(people))
     rows_by_person = Sets.from_pairs(people, numbers, people.max() + 1, len(people))

@@ -66,7 +66,7 @@ def steps_between_reviews(config: ConfigDict, rows: int) -> int:
 
 def plan(config: ConfigDict, schema: Schema, rows: Rows) -> Plan:
     rows = memorization.capped_by_person(config, rows)
-    people = memorization.people_of(rows)
+    people = rows.person_numbers()
     size_shares = calibration.size_log_shares(rows.sets.sizes, people, config.min_count)
     log_shares = [size_shares, *map(calibration.log_shares_of, rows.labels.T, schema.label_sizes)]
     rows = memorization.without_repeats(config, rows)
@@ -80,7 +80,7 @@ def plan(config: ConfigDict, schema: Schema, rows: Rows) -> Plan:
         items = pack(rows.sets.take(chosen.ravel()), batch_size, capacity)
         return Batch(items, rows.labels[chosen].transpose(0, 2, 1))
 
-    held_out, training, order = split(config, memorization.people_of(rows))
+    held_out, training, order = split(config, rows.person_numbers())
     # Fewer held-out rows are repeated, with other parts hidden each time.
     reviewed = np.resize(held_out, (math.ceil(config.held_out_rows / batch_size), batch_size))
     review = stopping.make_review(network, config, batches(reviewed))

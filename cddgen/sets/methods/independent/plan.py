@@ -17,7 +17,7 @@ def plan(config: ConfigDict, schema: Schema, rows: Rows) -> Plan:
     That group's labels are drawn one by one, from `rare_labels`.
     """
     floor = config.min_count
-    people = np.arange(len(rows.sets)) if rows.people is None else rows.people
+    people = rows.person_numbers()
     combinations, groups, sizes = np.unique(
         rows.labels, axis=0, return_inverse=True, return_counts=True
     )
