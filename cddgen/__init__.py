@@ -23,7 +23,7 @@ __all__ = [
     "titles",
     "words",
 ]
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __getattr__ = on_first_use(
     __name__,
     Model="sets.model",

@@ -13,7 +13,7 @@ from ml_collections import ConfigDict
 from cddgen.errors import UserError, unknown
 
 # The version of the models and runs that this release writes. See docs/formats.md.
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 SEED_LIMIT = 2**32
 
 Fields = Mapping[str, Any]
@@ -129,7 +129,7 @@ def parsed(text: str, like: Any) -> Any:
     """The value that `text` spells, for a field whose value is `like`; None if it spells none."""
     try:
         return ast.literal_eval(text.capitalize() if isinstance(like, bool) else text)
-    except (ValueError, SyntaxError):
+    except ValueError, SyntaxError:
         # A tuple of names needs no quotes: paper,medgan.
         return text.strip("()").split(",") if isinstance(like, tuple) else None
 

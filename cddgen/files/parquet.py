@@ -37,7 +37,7 @@ def arrow_column(column: pd.Series) -> pa.Array | pa.ChunkedArray:
         array = pa.array(values, from_pandas=True)
         if holds_unchanged(array, values):
             return array
-    except (pa.ArrowException, OverflowError, TypeError, ValueError):
+    except pa.ArrowException, OverflowError, TypeError, ValueError:
         pass
     return pa.array([None if value is None else to_json(value) for value in values], pa.json_())
 

@@ -5,7 +5,7 @@ import os
 import zipfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import pandas as pd
 
@@ -25,7 +25,7 @@ from cddgen.files.tables import (
 PART_ROWS = 32_768
 PART_CHARACTERS = 2**24
 CELL_OVERHEAD = 60  # A cell costs Python about as much memory as this many characters.
-Table: TypeAlias = StrPath | pd.DataFrame
+type Table = StrPath | pd.DataFrame
 
 
 def is_path(source: object) -> bool:

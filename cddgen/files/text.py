@@ -12,7 +12,7 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path, PurePath
-from typing import IO, Any, Protocol, TypeAlias, runtime_checkable
+from typing import IO, Any, Protocol, runtime_checkable
 
 from cddgen.errors import UserError
 from cddgen.files.atomic import replacing
@@ -27,7 +27,7 @@ MAX_BYTES = 2**31
 LONGEST_LINE = 2**26
 PIECE = 2**21
 
-Readable: TypeAlias = Path | zipfile.Path
+type Readable = Path | zipfile.Path
 
 
 @runtime_checkable
@@ -125,7 +125,7 @@ def stream_text(
                     raise too_large(path)
                 yield decoder.decode(data)
             yield decoder.decode(b"", final=True)
-        except (UnicodeError, LookupError):
+        except UnicodeError, LookupError:
             raise UserError(
                 f"{name_of(path)} is not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}. "
                 "Save it as UTF-8, or name its encoding with --encoding."

@@ -1,14 +1,13 @@
 """The optional models that help to read raw text, given as they are or by path."""
 
 import os
-from typing import TypeAlias
 
 from cddgen.files.atomic import StrPath
 from cddgen.titles import model as titles
 from cddgen.words import model as words
 
-Titles: TypeAlias = titles.Model | StrPath | None
-Words: TypeAlias = words.Model | StrPath | None
+type Titles = titles.Model | StrPath | None
+type Words = words.Model | StrPath | None
 
 
 def title_model(given: Titles) -> titles.Model | None:

@@ -2,7 +2,6 @@
 
 import dataclasses
 from collections.abc import Mapping
-from typing import TypeVar
 
 from ml_collections import ConfigDict
 
@@ -59,10 +58,9 @@ class PaperSettings:
     longest_skill_characters: int = 15
 
 
-Settings = TypeVar("Settings", bound=ReadingSettings | PaperSettings)
-
-
-def with_changes(defaults: Settings, changes: Mapping[str, object] | None) -> Settings:
+def with_changes[Settings: ReadingSettings | PaperSettings](
+    defaults: Settings, changes: Mapping[str, object] | None
+) -> Settings:
     """The values of `changes` may be text, as they are on the command line."""
     changed = override(ConfigDict(dataclasses.asdict(defaults)), changes or {})
     return dataclasses.replace(defaults, **changed.to_dict())

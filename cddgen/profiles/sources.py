@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TypeAlias
 
 import pandas as pd
 
@@ -16,7 +15,7 @@ from cddgen.profiles.fields import DEEPEST, LISTS, STEP, followed
 
 # An object with more members than this is data, such as a rating for each skill, and no record.
 MOST_MEMBER_COLUMNS = 200
-Profiles: TypeAlias = Table | Sequence[dict]
+type Profiles = Table | Sequence[dict]
 
 
 def read_profiles(

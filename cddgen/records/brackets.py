@@ -83,7 +83,7 @@ def held_keys(text: str) -> list[str]:
     """The items of a mapping from each to its count."""
     try:
         counts = ast.literal_eval(re.sub(r":\s*(true|false)\b", lambda m: m[0].title(), text))
-    except (ValueError, SyntaxError, RecursionError, MemoryError, TypeError):
+    except ValueError, SyntaxError, RecursionError, MemoryError, TypeError:
         counts = None
     if not isinstance(counts, dict) or not all(isinstance(n, int | float) for n in counts.values()):
         raise UserError(f"Found {text[:60]} where a list of names should be.")

@@ -5,7 +5,7 @@ import os
 import re
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any, Protocol, TypeAlias, runtime_checkable
+from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 import pandas as pd
@@ -36,8 +36,8 @@ class SparseMatrix(Protocol):
     def tocoo(self) -> Any: ...
 
 
-Data: TypeAlias = str | os.PathLike[str] | pd.DataFrame | SparseMatrix | Iterable[Any]
-Source: TypeAlias = Grid | pd.DataFrame
+type Data = str | os.PathLike[str] | pd.DataFrame | SparseMatrix | Iterable[Any]
+type Source = Grid | pd.DataFrame
 TOTAL_ROW = re.compile(r"(grand )?totals?:?|All", re.IGNORECASE)
 
 

@@ -3,7 +3,7 @@
 import dataclasses
 import functools
 from collections.abc import Sequence
-from typing import Any, ClassVar, NamedTuple, TypeAlias
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -91,7 +91,7 @@ class ItemList:
         )
 
 
-Column: TypeAlias = ItemList | Label
+type Column = ItemList | Label
 COLUMN_TYPES: dict[str, type[Column]] = {
     column.type: column for column in (ItemList, Category, Number, Date)
 }

@@ -4,7 +4,7 @@ import dataclasses
 import functools
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import pandas as pd
 from ml_collections import ConfigDict
@@ -25,7 +25,7 @@ from cddgen.titles.taxonomy.taxonomy import Occupations
 from cddgen.training import store
 
 KIND = "titles"
-Titles: TypeAlias = Table | Iterable[str]
+type Titles = Table | Iterable[str]
 
 
 @dataclasses.dataclass(frozen=True)

@@ -96,7 +96,7 @@ class Checkpoints:
         try:
             with lone_checkpointer() as checkpointer:
                 yield checkpointer
-        except (MemoryError, PermissionError):
+        except MemoryError, PermissionError:
             raise
         except Exception as error:  # orbax raises a bare Exception for an array it cannot read.
             raise DamagedRun(self._path(step)) from error

@@ -42,7 +42,7 @@ class RunRecord:
             stored = json.loads((directory / RECORD).read_text(encoding="utf-8"))
             is_newer = stored["format_version"] > FORMAT_VERSION
             record = None if is_newer else cls(**stored)
-        except (ValueError, KeyError, TypeError):
+        except ValueError, KeyError, TypeError:
             raise DamagedRun(directory / RECORD) from None
         if record is None:
             raise UserError(f"{directory} was written by a newer cddgen. Please upgrade.")

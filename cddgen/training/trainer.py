@@ -5,7 +5,6 @@ import dataclasses
 import logging
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Generic, TypeVar
 
 from jaxtyping import PyTree
 from ml_collections import ConfigDict
@@ -18,12 +17,11 @@ from cddgen.training.phase import Phase
 from cddgen.training.run import Run
 from cddgen.training.run_record import DamagedRun, RunRecord
 
-Result = TypeVar("Result")
 log = logging.getLogger("cddgen")
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
-class Trainer(Generic[Result]):
+class Trainer[Result]:
     """Trains in the shared loop, and exports the last state or a saved one.
 
     Attributes:

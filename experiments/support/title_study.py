@@ -116,7 +116,9 @@ class Study:
         paths = copies_of(config, workdir)
         self.postings = read_postings(paths["postings"][0])
         self.title_counts = collections.Counter(filter(None, map(spelling, self.postings.titles)))
-        self.benchmarks = list(map(self._benchmark, paths["taxonomies"], paths["labelled"]))
+        self.benchmarks = list(
+            map(self._benchmark, paths["taxonomies"], paths["labelled"], strict=True)
+        )
 
     def _benchmark(self, taxonomy: Path, labelled: Path) -> Benchmark:
         table = whole_table(labelled, ["title", "code"])

@@ -64,7 +64,7 @@ def from_table(table: pd.DataFrame, given: Columns) -> Taxonomy:
     addresses = [tidy(address) for address in optional_texts(table, ESCO_ADDRESS)]
     scheme = scheme_of_codes(table, code_column, codes)
     if scheme == "isco":
-        codes = list(map(isco.restored_code, codes, addresses))
+        codes = list(map(isco.restored_code, codes, addresses, strict=True))
 
     entries = name_entries(table, codes, title_column)
     entries_of = isco.group_entries if scheme == "isco" else description_entries

@@ -68,7 +68,10 @@ def plan(config: ConfigDict, schema: Schema, rows: Rows) -> Plan:
     rows = memorization.capped_by_person(config, rows)
     people = rows.person_numbers()
     size_shares = calibration.size_log_shares(rows.sets.sizes, people, config.min_count)
-    log_shares = [size_shares, *map(calibration.log_shares_of, rows.labels.T, schema.label_sizes)]
+    log_shares = [
+        size_shares,
+        *map(calibration.log_shares_of, rows.labels.T, schema.label_sizes, strict=True),
+    ]
     rows = memorization.without_repeats(config, rows)
     count = len(rows.sets)
     config = scaled_to(config, count, memorization.prior_scale(config, schema, rows))
