@@ -14,11 +14,16 @@ from cddgen.files.text import read_lines, stream_text, writing
 from cddgen.text.misspelling import mistyped
 from experiments.benchmarks.measure import CDDGEN, measure
 from experiments.support import word_scores
-from experiments.support.word_peers import FastText, Gensim
+from experiments.support.word_peers import FastText
 
-PEER = (sys.executable, "-m", "experiments.support.word_peers")
-LOADERS = {"gensim": Gensim, "fasttext": FastText}
+PEER_MODULE = ("-m", "experiments.support.word_peers")
 STRINGS = 100_000
+
+
+def load(tool: str, path: Path) -> Any:
+    if tool == "gensim":
+        return cddgen.words.train(vectors=path, preset="skipgram", progress=False)
+    return FastText(path) if tool == "fasttext" else cddgen.words.load(path)
 
 
 def megabytes(model: Path) -> float:
@@ -39,7 +44,7 @@ def answering(tool: str, model: Path, words: list[str], folder: Path) -> dict[st
     strings = mistyped(np.resize(words, STRINGS).tolist(), 0.5, np.random.default_rng(0))
     path = folder / "strings.txt"
     path.write_text("\n".join(strings), encoding="utf-8")
-    program = PEER if tool == "fasttext" else (*CDDGEN, "words")
+    program = (sys.executable, *PEER_MODULE) if tool == "fasttext" else (*CDDGEN, "words")
     out = [] if tool == "fasttext" else ["--out", folder / "vectors.txt"]
     seconds = measure(*program, "vectors", model, path, *out).seconds
     return {
@@ -55,7 +60,9 @@ def main() -> None:
     add("--corpus", default="wiki17m.txt.xz", help="its name there")
     add("--workdir", type=Path, default=Path("runs/benchmarks"))
     add("--tools", nargs="+", default=["gensim", "skipgram", "fasttext", "default"])
+    add("--gensim-python", default="python3.13", help="gensim has no build for a later one")
     flags = parser.parse_args()
+    pythons = {"gensim": flags.gensim_python, "fasttext": sys.executable}
     folder = flags.workdir / "words"
     text = folder / "corpus.txt"
     with writing(text) as stream:  # The peers read only plain text.
@@ -65,9 +72,9 @@ def main() -> None:
         (folder / tool).mkdir()
         path = folder / tool / "model"
         ours = (*CDDGEN, "words", "train", text, "--preset", tool, "--out", path)
-        command = (*PEER, tool, path, text) if tool in LOADERS else ours
+        command = (pythons[tool], *PEER_MODULE, tool, path, text) if tool in pythons else ours
         cost = measure(*command)
-        model: Any = LOADERS.get(tool, cddgen.words.load)(path)
+        model = load(tool, path)
         row = {"tool": tool, **vars(cost), "model_mb": megabytes(path)}
         if tool in ("fasttext", "default"):
             row |= answering(tool, path, model.words, folder)

@@ -5,7 +5,6 @@ import importlib.util
 import logging
 import os
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -31,7 +30,8 @@ def train_fasttext(text: Path, out: Path) -> None:
 def train_gensim(text: Path, out: Path) -> None:
     from gensim.models import Word2Vec
 
-    Word2Vec(corpus_file=str(text), sg=1, workers=THREADS).wv.save(str(out))
+    table = Word2Vec(corpus_file=str(text), sg=1, workers=THREADS).wv
+    table.save_word2vec_format(str(out), binary=True)
 
 
 class FastText:
@@ -47,18 +47,6 @@ class FastText:
     def vectors(self, strings: list[str]) -> np.ndarray:
         """A phrase gets the mean of its words' vectors."""
         return np.array([self.word_vectors(text.split() or [""]).mean(0) for text in strings])
-
-
-class Gensim:
-    def __init__(self, path: Path) -> None:
-        from gensim.models import KeyedVectors
-
-        self.table = KeyedVectors.load(str(path))
-        self.words = self.table.index_to_key
-
-    def vectors(self, strings: list[str]) -> np.ndarray:
-        mean: Any = self.table.get_mean_vector
-        return np.array([mean(text.split(), pre_normalize=False) for text in strings])
 
 
 if __name__ == "__main__":

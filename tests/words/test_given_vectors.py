@@ -1,23 +1,25 @@
 import gzip
 import logging
+import re
+from pathlib import Path
 
 import numpy as np
 import pytest
-from gensim.models import KeyedVectors
 
 import cddgen
 from cddgen import UserError
-from cddgen.words.word2vec import read_rows
+from cddgen.words.word2vec import read_rows, write_header, write_rows
 
 NAMES = ["US", "us", ".NET", "net", "#rust", "Rust", "-5", "5", "New_York", "...", "e-mail"]
-VECTORS = np.random.default_rng(0).normal(size=(len(NAMES), 4)).astype(np.float32)
+VECTORS = np.arange(4 * len(NAMES), dtype=np.float32).reshape(-1, 4) / np.float32(7) - 3
 VECTOR_OF = dict(zip(NAMES, VECTORS, strict=True))
 
 
 def saved_by_gensim(path, binary=False):
-    table = KeyedVectors(VECTORS.shape[1])
-    table.add_vectors(NAMES, VECTORS)
-    table.save_word2vec_format(str(path), binary=binary)
+    """gensim 4.4 wrote these files. It has no build for this Python, so they are stored."""
+    stored = Path(__file__).with_name("gensim") / ("vectors.bin" if binary else "vectors.txt")
+    content = stored.read_bytes()
+    path.write_bytes(gzip.compress(content) if path.suffix == ".gz" else content)
     return path
 
 
@@ -31,6 +33,15 @@ def test_the_content_of_a_file_decides_its_format(tmp_path, name, binary):
     rows = dict(read_rows(saved_by_gensim(tmp_path / name, binary), wanted=lambda _: True))
     assert list(rows) == NAMES
     np.testing.assert_array_equal(list(rows.values()), VECTORS)
+
+
+def test_vectors_are_written_as_gensim_writes_them(tmp_path):
+    with (tmp_path / "ours.txt").open("w") as stream:
+        write_header(stream, *VECTORS.shape)
+        write_rows(stream, NAMES, VECTORS)
+    expected = saved_by_gensim(tmp_path / "v.txt").read_text()
+    # A whole number needs no point.
+    assert (tmp_path / "ours.txt").read_text() == re.sub(r"\.0\b", "", expected)
 
 
 def test_glove_has_no_header_and_spaces_in_names(tmp_path):

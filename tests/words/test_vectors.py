@@ -86,23 +86,31 @@ def test_each_cost_of_a_typo():
     np.testing.assert_allclose(costs, one_edit + np.array(extras))
 
 
-def test_the_commands_and_gensims_reader(cli, word_model, tmp_path):
-    from gensim.models import KeyedVectors
+def read_word2vec(path):
+    header, *lines = path.read_text("utf-8").splitlines()
+    names, *columns = zip(*(line.split(" ") for line in lines), strict=True)
+    vectors = np.array(columns, np.float32).T
+    assert header == "{} {}".format(*vectors.shape)
+    return list(names), vectors
 
+
+def test_the_commands_write_word2vecs_format(cli, word_model, tmp_path):
     word_model.save(tmp_path / "m")
     lines = ODD[:-1]
     (tmp_path / "s.txt").write_text("\r\n".join(lines), "utf-16", newline="")
     assert (
         cli("words", "vectors", tmp_path / "m", tmp_path / "s.txt", "--out", tmp_path / "v")[0] == 0
     )
-    loaded = KeyedVectors.load_word2vec_format(tmp_path / "v")
-    assert loaded.index_to_key[:4] == ["_", "__", "Roast", "roast_the_SAILS"]
-    np.testing.assert_array_equal(loaded.vectors, word_model.vectors(lines))
+    names, vectors = read_word2vec(tmp_path / "v")
+    assert names[:4] == ["_", "__", "Roast", "roast_the_SAILS"]
+    np.testing.assert_array_equal(vectors, word_model.vectors(lines))
 
     cli("words", "vectors", tmp_path / "m", "--out", tmp_path / "v")
-    expected = KeyedVectors.load_word2vec_format(tmp_path / "v").most_similar("roast", topn=3)
+    names, vectors = read_word2vec(tmp_path / "v")
+    cosines = vectors @ vectors[names.index("roast")] / np.linalg.norm(vectors, axis=1)
+    expected = [names[row] for row in np.argsort(-cosines)[1:4]]
     out = cli("words", "similar", tmp_path / "m", "Roast", "--top", 3)[1]
-    assert [line.split(",")[0] for line in out.split()[1:]] == [word for word, _ in expected]
+    assert [line.split(",")[0] for line in out.split()[1:]] == expected
     assert (
         "is an input"
         in cli("words", "vectors", tmp_path / "m", tmp_path / "v", "--out", tmp_path / "v")[2]
