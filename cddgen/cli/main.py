@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import cddgen
 from cddgen.cli import advice, profiles, sets, titles, words
+from cddgen.cli.compiling import jax_set_up
 from cddgen.cli.console import console
 from cddgen.cli.options import Parser
 
@@ -19,5 +20,5 @@ def make_parser() -> Parser:
 
 def main(argv: Sequence[str] | None = None) -> None:
     options = vars(make_parser().parse_args(argv))
-    with console():
+    with console(), jax_set_up():
         options.pop("command")(**options)
