@@ -2,6 +2,9 @@
 
 import argparse
 import os
+import shlex
+import subprocess
+import sys
 import time
 from collections.abc import Sequence
 from pathlib import Path
@@ -18,6 +21,7 @@ from experiments.support import launch
 
 CORES_PER_JOB = 2
 POLL_SECONDS = 0.5
+QUEUE_POLL_SECONDS = 15
 
 
 def run_job(config: dict[str, Any], workdir: Path) -> None:
@@ -49,12 +53,15 @@ def run_locally(todo: dict[Path, ConfigDict], flags: argparse.Namespace) -> list
     """submitit's local executor would start every job at once, hide GPUs and stop at 2 minutes."""
     gpus = visible_gpus()
     slots: list[submitit.Job | None] = [None] * (flags.jobs or local_slots(flags.memory, len(gpus)))
-    executor, jobs = submitit.LocalExecutor(flags.workdir / "logs"), []
+    jobs = []
     try:
         for workdir, config in progress_bar(todo.items(), desc="started", unit=" runs", shown=True):
             slot = wait_for_slot(slots)
-            setup = [f"export CUDA_VISIBLE_DEVICES={gpus[slot % len(gpus)]}"] if gpus else []
-            executor.update_parameters(timeout_min=60 * flags.hours, setup=setup)
+            # Its `setup` loses the job where /bin/sh is bash, and `visible_gpus` takes no UUID.
+            on_gpu = ["env", f"CUDA_VISIBLE_DEVICES={gpus[slot % len(gpus)]}"] if gpus else []
+            python = shlex.join([*on_gpu, sys.executable])
+            executor = submitit.LocalExecutor(flags.workdir / "logs", python=python)
+            executor.update_parameters(timeout_min=60 * flags.hours)
             jobs.append(executor.submit(run_job, config.to_dict(), workdir))
             slots[slot] = jobs[-1]
         while not all(job.done() for job in jobs):
@@ -64,6 +71,15 @@ def run_locally(todo: dict[Path, ConfigDict], flags: argparse.Namespace) -> list
             job.cancel(check=False)
         raise
     return jobs
+
+
+def in_queue(job: submitit.Job) -> bool:
+    """submitit asks the accounts, so on a cluster without them it waits for a dead job for ever."""
+    if job.paths.result_pickle.exists():
+        return False
+    command = ["squeue", "--me", "--all", "--array", "--noheader", "--format=%i"]
+    queue = subprocess.run(command, capture_output=True, text=True, check=False)
+    return queue.returncode != 0 or job.job_id in queue.stdout.split()  # Slurm may be restarting.
 
 
 def run_on_slurm(todo: dict[Path, ConfigDict], flags: argparse.Namespace) -> list[submitit.Job]:
@@ -78,8 +94,14 @@ def run_on_slurm(todo: dict[Path, ConfigDict], flags: argparse.Namespace) -> lis
         partition=flags.partition,
         gpus_per_node=flags.gpus,
         array_parallelism=flags.jobs or len(todo),
+        wckey=None,  # submitit's own is refused where keys are enforced.
     )
-    jobs = executor.map_array(run_job, [config.to_dict() for config in todo.values()], list(todo))
+    configs = [config.to_dict() for config in todo.values()]
+    try:
+        jobs = executor.map_array(run_job, configs, list(todo))
+    except submitit.core.utils.FailedJobError as error:
+        raise UserError(f"Slurm refused the sweep: {str(error).strip()}") from None
     for job in progress_bar(jobs, desc="finished", unit=" runs", shown=True):
-        job.wait()
+        while in_queue(job):
+            time.sleep(QUEUE_POLL_SECONDS)
     return jobs

@@ -1,14 +1,17 @@
+import argparse
 import json
 import os
 import shutil
 import stat
+import subprocess
 import sys
 
 import pandas as pd
 import pytest
+from ml_collections import ConfigDict
 
 from experiments import sweep
-from experiments.support import flags
+from experiments.support import executors, flags
 from tests.experiments.running import start
 
 SWEEP = """
@@ -28,9 +31,8 @@ for n in 0 1; do
 done >"$here/jobs.log" 2>&1 &
 echo "Submitted batch job 7"
 """
-SACCT = """#!/bin/sh
-state=$(test -e "$(dirname "$0")/ended1" && echo COMPLETED || echo RUNNING)
-printf 'JobID|State|NodeList\\n7_0|%s|here\\n7_1|%s|here\\n' $state $state
+SQUEUE = """#!/bin/sh
+for n in 0 1; do test -e "$(dirname "$0")/ended$n" || echo 7_$n; done
 """
 SRUN = """#!/bin/sh
 shift 5
@@ -93,14 +95,54 @@ def test_a_local_sweep_keeps_to_its_slots_and_skips_finished_runs(tmp_path, swee
     assert pd.read_csv(tmp_path / "runs" / "results.csv").equals(table)
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="the stand-ins are shell scripts")
-def test_a_slurm_sweep_against_stand_in_commands(tmp_path, sweep_flags, monkeypatch):
-    for name, text in {"sbatch": SBATCH, "srun": SRUN, "sacct": SACCT}.items():
-        (tmp_path / name).write_text(text)
-        (tmp_path / name).chmod(stat.S_IRWXU)
+@pytest.fixture
+def slurm(tmp_path, monkeypatch):
+    def stand_in(**scripts):
+        for name, text in ({"sbatch": SBATCH, "srun": SRUN, "squeue": SQUEUE} | scripts).items():
+            (tmp_path / name).write_text(text)
+            (tmp_path / name).chmod(stat.S_IRWXU)
+
+    if sys.platform == "win32":
+        pytest.skip("the stand-ins are shell scripts")
     monkeypatch.setenv("PATH", f"{tmp_path}{os.pathsep}{os.environ['PATH']}")
+    monkeypatch.setattr(executors, "QUEUE_POLL_SECONDS", 0.2)
+    return stand_in
+
+
+def test_a_slurm_sweep_against_stand_in_commands(tmp_path, sweep_flags, slurm):
+    slurm()
     sweep.main([*sweep_flags, "--slurm", "--partition=long", "--jobs=1"])
     script = (tmp_path / "submitted.sh").read_text()
     assert "--array=0-1%1" in script
     assert "--partition=long" in script
+    assert "wckey" not in script
     assert len(pd.read_csv(tmp_path / "runs" / "results.csv")) == 4
+
+
+@pytest.mark.parametrize(
+    ("script", "message"),
+    [
+        ({"sbatch": "#!/bin/sh\necho 'no partition' >&2; exit 1"}, "the sweep: no partition"),
+        ({"srun": "#!/bin/sh\nexit 137"}, "These runs failed"),
+    ],
+)
+def test_a_refused_or_killed_job_is_a_message(sweep_flags, slurm, capsys, script, message):
+    slurm(**script)
+    with pytest.raises(SystemExit):
+        sweep.main([*sweep_flags, "--slurm"])
+    assert message in capsys.readouterr().err
+
+
+def test_each_local_job_gets_its_gpu_where_the_shell_is_bash(tmp_path, monkeypatch):
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "GPU-8f2c,GPU-41d0")
+    monkeypatch.setattr(executors, "run_job", lambda *_: os.environ["CUDA_VISIBLE_DEVICES"])
+    start_process = subprocess.Popen.__init__
+
+    def with_bash(self, *args, **options):
+        shell = {"executable": "bash"} if options.get("shell") else {}
+        start_process(self, *args, **options | shell)
+
+    monkeypatch.setattr(subprocess.Popen, "__init__", with_bash)
+    options = argparse.Namespace(workdir=tmp_path, jobs=2, hours=1)
+    jobs = executors.run_locally({tmp_path / name: ConfigDict() for name in "ab"}, options)
+    assert [job.result() for job in jobs] == ["GPU-8f2c", "GPU-41d0"]
