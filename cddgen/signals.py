@@ -25,12 +25,12 @@ def signals_handled(handle: Callable[[int], None]) -> Iterator[None]:
 
 
 @contextlib.contextmanager
-def signals_postponed() -> Iterator[None]:
-    """Lets the block finish first. Threads that it waits for would print errors if cut short."""
+def signals_postponed() -> Iterator[list[int]]:
+    """Lets the block finish first. It can see what has been received, and add to that."""
     received: list[int] = []
     try:
         with signals_handled(received.append):
-            yield
+            yield received
     finally:
         if received:
             signal.raise_signal(received[0])

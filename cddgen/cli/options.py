@@ -1,6 +1,7 @@
 """Options that several commands share."""
 
 import argparse
+import contextlib
 import logging
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
@@ -104,9 +105,10 @@ def add_training(parser: argparse.ArgumentParser, presets: str) -> None:
 
 def run_training(train: Callable[..., object], options: dict[str, Any]) -> None:
     hosts = [options.pop(name) for name in ("coordinator", "processes", "process")]
-    if options.pop("slurm") or any(value is not None for value in hosts):
-        from cddgen.training import devices
+    with contextlib.ExitStack() as stack:
+        if options.pop("slurm") or any(value is not None for value in hosts):
+            from cddgen.training.hosts import joined
 
-        devices.join(*hosts)
-    train(**options | {"settings": one_value_each(options["settings"], "--set")})
+            stack.enter_context(joined(*hosts))
+        train(**options | {"settings": one_value_each(options["settings"], "--set")})
     log.info("Saved the model in %s.", options["out"])

@@ -62,7 +62,7 @@ class Checkpoints:
         previous = self.steps()[-1:]
         notes = {"position": list(at), "keep": keep}
         self.directory.mkdir(exist_ok=True)
-        try:
+        try:  # If a signal cut this short, the threads that write would print errors.
             with signals_postponed(), lone_checkpointer() as checkpointer:
                 arrays = jax.tree.map(storable, state)
                 checkpointer.save(self._path(at.step), arrays, custom_metadata=notes)

@@ -1,7 +1,7 @@
 """The device mesh, within a host and across hosts. JAX does all the communication."""
 
 import contextlib
-import logging
+import threading
 from collections.abc import Iterator
 
 import jax
@@ -13,22 +13,9 @@ from jaxtyping import Array, ArrayLike, PyTree
 from cddgen.errors import UserError
 
 AXIS = "data"
-
-
-def join(coordinator: str | None, processes: int | None, process: int | None) -> None:
-    """Joins the other hosts. What is not given comes from Slurm."""
-    try:
-        # Without a bind address, the coordinator would listen on every interface.
-        jax.distributed.initialize(
-            coordinator, processes, process, coordinator_bind_address=coordinator
-        )
-    except (ValueError, RuntimeError) as error:
-        raise UserError(
-            f"Cannot join the other hosts ({error}). Outside Slurm, give --coordinator, "
-            "--processes and --process."
-        ) from None
-    if not is_leader():
-        logging.getLogger("cddgen").setLevel(logging.WARNING)
+FAILED = 255  # Above the number of every signal.
+# Set once every process knows of a failure. The others would never answer a second telling.
+failure_shared = threading.Event()
 
 
 def is_leader() -> bool:
@@ -36,17 +23,35 @@ def is_leader() -> bool:
     return jax.process_index() == 0
 
 
+def check_in(status: int = 0) -> int:
+    """Waits for every process, and returns the number of a signal that any has received, or 0.
+
+    Every meeting is this same exchange, so processes that have parted ways still meet.
+    """
+    if jax.process_count() == 1:
+        return status
+    try:
+        highest = int(multihost_utils.process_allgather(np.int32(status)).max())
+    except jax.errors.JaxRuntimeError, ValueError:  # A process has died.
+        highest = FAILED
+    if highest == FAILED:
+        failure_shared.set()
+        if status != FAILED:
+            raise UserError("Another process has stopped. See its message.")
+    return highest
+
+
 @contextlib.contextmanager
 def together() -> Iterator[None]:
     """No process goes on until all have left the block, and none if one of them failed."""
-    failed = True
+    failure_shared.clear()
     try:
         yield
-        failed = False
-    finally:
-        several = jax.process_count() > 1
-        if several and multihost_utils.process_allgather(np.array(failed)).any() and not failed:
-            raise UserError("Another process stopped with an error. See its message.")
+    except BaseException:
+        if not failure_shared.is_set():
+            check_in(FAILED)
+        raise
+    check_in()
 
 
 def every_device() -> Mesh:

@@ -1,8 +1,9 @@
 """The one training loop: phases of pure steps, run a chunk at a time under `lax.scan`."""
 
+import contextlib
 import functools
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Generator, Sequence
 
 import jax
 import jax.numpy as jnp
@@ -12,6 +13,7 @@ from jaxtyping import Array, Int, PyTree, UInt32
 
 from cddgen.errors import UserError
 from cddgen.progress import progress_bar
+from cddgen.signals import signals_postponed
 from cddgen.training import devices
 from cddgen.training.checkpoints import Position
 from cddgen.training.phase import Phase, Report, Review, Step, Verdict
@@ -48,12 +50,42 @@ def train(
     *,
     progress: bool = True,
 ) -> PyTree:
-    """Runs the phases in order, from the latest checkpoint of `run` if it has one."""
-    mesh, at = devices.every_device(), Position()
+    """Runs the phases in order, from the latest checkpoint of `run` if it has one.
+
+    A stop signal to any process takes effect on all of them, once the chunk is done and saved.
+    """
+    at = Position()
     with devices.together():
         if run and run.steps():
             state, at = run.restore(state)
-    recorder = Recorder(run if devices.is_leader() else None)
+    recorder = Recorder(run if devices.is_leader() else None, at)
+    shown = progress and devices.is_leader()
+
+    with contextlib.closing(chunks(phases, state, at, seed, recorder, shown=shown)) as training:
+        while at.phase < len(phases):  # A signal's handler may return, and training then goes on.
+            with devices.together(), signals_postponed() as received:
+                for reached in training:
+                    state, at = reached
+                    if stop := devices.check_in(max(received, default=0)):
+                        with devices.together():
+                            recorder.save(state, at, keep=False)
+                        received.append(stop)
+                        break
+    recorder.require_finite("state", state, at)
+    return state
+
+
+def chunks(
+    phases: Sequence[Phase],
+    state: PyTree,
+    at: Position,
+    seed: int,
+    recorder: "Recorder",
+    *,
+    shown: bool,
+) -> Generator[tuple[PyTree, Position]]:
+    """Trains a chunk at a time, and yields wherever training could stop and be resumed."""
+    mesh = devices.every_device()
 
     @functools.cache  # Phases that differ only in their batches compile once.
     def compiled(step: Step, review: Review | None) -> Callable[..., tuple]:
@@ -66,7 +98,7 @@ def train(
         if phase.begin and at.chunk == 0:
             state = devices.replicated(phase.begin(state), mesh)
         with progress_bar(
-            shown=progress and devices.is_leader(),
+            shown=shown,
             desc=phase.name,
             total=None if phase.review else phase.steps,  # A review may stop it at any time.
             initial=at.chunk * phase.chunk_steps,
@@ -76,6 +108,7 @@ def train(
             while at.phase == number:
                 first = np.int32(at.chunk * phase.chunk_steps)
                 inputs = devices.replicated((key, state, batches, first), mesh)
+                devices.check_in()  # A process that has failed would leave the others waiting.
                 with jax.set_mesh(mesh):
                     state, report, verdict = compiled(phase.step, phase.review)(*inputs)
                 batches = phase.batches(at.chunk + 1)  # Built while the device works.
@@ -95,8 +128,7 @@ def train(
                 recorder.record(phase.name, metrics, state, at, keep=keep)
                 bar.set_postfix(metrics, refresh=False)
                 bar.update(phase.chunk_steps)
-    recorder.require_finite("state", state, at)
-    return state
+                yield state, at
 
 
 def metrics_of(report: Report) -> dict[str, float]:
@@ -106,8 +138,8 @@ def metrics_of(report: Report) -> dict[str, float]:
 class Recorder:
     """Checks each chunk's outcome, and writes it to the run if there is one."""
 
-    def __init__(self, run: Run | None) -> None:
-        self.run, self.saved_at = run, time.monotonic()
+    def __init__(self, run: Run | None, at: Position) -> None:
+        self.run, self.saved_step, self.saved_at = run, at.step, time.monotonic()
 
     def record(
         self, phase: str, metrics: dict[str, float], state: PyTree, at: Position, *, keep: bool
@@ -118,9 +150,13 @@ class Recorder:
             return
         self.run.log(at.step, {f"{phase}/{name}": value for name, value in metrics.items()})
         if keep or time.monotonic() - self.saved_at > SAVE_EVERY_SECONDS:
+            self.save(state, at, keep=keep)
+
+    def save(self, state: PyTree, at: Position, *, keep: bool) -> None:
+        if self.run and at.step > self.saved_step:
             self.require_finite("state", state, at)
             self.run.save(state, at, keep=keep)
-            self.saved_at = time.monotonic()
+            self.saved_step, self.saved_at = at.step, time.monotonic()
 
     def require_finite(self, name: str, value: PyTree, at: Position) -> None:
         if all(np.isfinite(np.asarray(leaf)).all() for leaf in jax.tree.leaves(value)):

@@ -2,14 +2,14 @@
 
 import contextlib
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
-import filelock
 from jaxtyping import PyTree
 from tensorboardX import SummaryWriter
 
 from cddgen.errors import UserError, unknown
+from cddgen.training import locking
 from cddgen.training.checkpoints import Checkpoints, Position
 from cddgen.training.run_record import RECORD, RunRecord
 
@@ -21,6 +21,7 @@ class Run:
         self.directory = directory
         self.checkpoints = Checkpoints(directory / "checkpoints")
         self.writer: SummaryWriter | None = None
+        self.require_held: Callable[[], None] = lambda: None
 
     @contextlib.contextmanager
     def locked(self) -> Iterator[None]:
@@ -29,17 +30,12 @@ class Run:
         if in_use and not (directory / RECORD).exists():
             raise UserError(f"{directory} holds something other than a cddgen run.")
         directory.mkdir(parents=True, exist_ok=True)
-        lock = filelock.FileLock(directory / ".lock", blocking=False)
-        try:
-            lock.acquire()
-        except filelock.Timeout:
-            raise UserError(f"Another run is using {directory}.") from None
-        try:
-            yield
-        finally:
-            if self.writer:
-                self.writer.close()
-            lock.release()
+        with locking.held(directory) as self.require_held:
+            try:
+                yield
+            finally:
+                if self.writer:
+                    self.writer.close()
 
     def begin(self, record: RunRecord) -> None:
         """Discards whatever was trained here."""
@@ -52,6 +48,7 @@ class Run:
         return self.checkpoints.steps()
 
     def save(self, state: PyTree, at: Position, *, keep: bool) -> None:
+        self.require_held()
         self.checkpoints.save(state, at, keep=keep)
         if self.writer:
             self.writer.flush()

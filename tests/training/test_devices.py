@@ -18,6 +18,8 @@ from experiments.made_up import skills as made_up
 
 JOBS = {
     "sets": "fit sets.csv --label label --set max_steps=10 --set width=16 --set hidden=16",
+    "gan": "fit sets.csv --label label --preset paper --set width=8 --set noise=8 --set hidden=8 "
+    "--set discriminator_widths=8,4 --set pretrain_epochs=1 --set epochs=2 --set batch_size=30",
     "words": "words train text.txt --preset gwr --set filters=8,8 --set dimensions=8 "
     "--set epochs=1 --set mimic_epochs=1 --set mimic_batch=30",
 }
@@ -46,7 +48,8 @@ def effective(arrays):
     return {name: own for name, own in flatten(arrays, "/").items() if not cancelled.search(name)}
 
 
-def assert_same(folder, kind, other):
+def assert_same(folder, job, other):
+    kind = "words" if job == "words" else "sets"
     with store.opened(folder / "one", kind) as one, store.opened(folder / other, kind) as two:
         chex.assert_trees_all_close(effective(one[1]), effective(two[1]), atol=2e-3)
 

@@ -1,4 +1,6 @@
+import contextlib
 import dataclasses
+import signal
 
 import jax
 import jax.numpy as jnp
@@ -8,6 +10,7 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 
 from cddgen import UserError
 from cddgen.settings import Presets
+from cddgen.signals import signals_handled
 from cddgen.training import loop
 from cddgen.training.phase import LossReport, Phase, Verdict
 from cddgen.training.run import Run
@@ -131,3 +134,24 @@ def test_a_damaged_run_gets_a_message_and_a_restart_replaces_it(tmp_path, files)
     with pytest.raises(UserError, match=r"is damaged\. Give --overwrite"):
         run_in(tmp_path, phases()[:1])
     assert run_in(tmp_path, phases()[:1], restart=True) == whole
+
+
+@pytest.mark.parametrize("stops", [True, False])
+def test_a_signal_saves_the_chunk_before_its_handler_acts(tmp_path, monkeypatch, stops):
+    monkeypatch.setattr(loop, "SAVE_EVERY_SECONDS", float("inf"))
+    saved = []
+
+    def handle(number):
+        saved.append(Run(tmp_path).steps())
+        if stops:
+            raise KeyboardInterrupt
+
+    def batches(chunk):
+        if chunk == 2 and not saved:
+            signal.raise_signal(signal.SIGTERM)
+        return phases()[0].batches(chunk)
+
+    with signals_handled(handle), contextlib.suppress(KeyboardInterrupt):
+        run_in(tmp_path, phases(batches))
+    assert (saved, Run(tmp_path).steps()) == ([[6]], [6] if stops else [12, 24])
+    assert run_in(tmp_path, phases()) == run_in(None, phases())
