@@ -8,11 +8,13 @@ from pathlib import Path
 
 import pandas as pd
 from mostlyai import engine
+from mostlyai.engine.domain import DifferentialPrivacyConfig
 
 CATEGORICAL = "TABULAR_CATEGORICAL"
+DELTA = 1e-6
 
 
-def fit(train: Path, workspace: Path, seconds: float | None) -> None:
+def fit(train: Path, workspace: Path, seconds: float | None, epsilon: float | None) -> None:
     table = pd.read_csv(train, dtype=str, keep_default_na=False).rename_axis("id").reset_index()
     items = table[["id"]].assign(item=table["items"].str.split(";")).explode("item")
     context = table.drop(columns="items")
@@ -27,10 +29,11 @@ def fit(train: Path, workspace: Path, seconds: float | None) -> None:
         model_type="TABULAR",
         workspace_dir=workspace,
     )
-    engine.analyze(workspace_dir=workspace)
+    privacy = epsilon and DifferentialPrivacyConfig(max_epsilon=epsilon, delta=DELTA)
+    engine.analyze(workspace_dir=workspace, differential_privacy=privacy)
     engine.encode(workspace_dir=workspace)
     limit = {"max_training_time": seconds / 60} if seconds else {}
-    engine.train(workspace_dir=workspace, **limit)
+    engine.train(workspace_dir=workspace, differential_privacy=privacy, **limit)
     context.to_parquet(workspace / "context.parquet")
 
 
@@ -54,9 +57,10 @@ if __name__ == "__main__":
     parser.add_argument("workspace", type=Path)
     parser.add_argument("file", type=Path, help="to learn from, or to write")
     parser.add_argument("--seconds", type=float, help="for training alone, after preparation")
+    parser.add_argument("--epsilon", type=float, help="train with its own privacy option")
     parser.add_argument("--rows", type=int, default=50_000)
     flags = parser.parse_args()
     if flags.action == "fit":
-        fit(flags.file, flags.workspace, flags.seconds)
+        fit(flags.file, flags.workspace, flags.seconds, flags.epsilon)
     else:
         sample(flags.workspace, flags.rows, flags.file)
