@@ -1,4 +1,4 @@
-"""`fit`, `sample` and `evaluate`. Each imports what it needs only when it runs."""
+"""`fit`, `sample`, `rules` and `evaluate`. Each imports what it needs only when it runs."""
 
 import argparse
 import functools
@@ -41,6 +41,11 @@ def sample(model: Path, out: Path | None, labels: list[tuple[str, str]], **optio
     cddgen.load(model).write(out, labels=wanted, progress=True, **options)
 
 
+def rules(model: Path) -> None:
+    for rule in cddgen.load(model).rules:
+        print(rule)
+
+
 def evaluate(require_shareable: bool, **options: Any) -> None:
     report = cddgen.evaluate(**with_types(options))
     print(json.dumps(report, indent=1))
@@ -52,16 +57,20 @@ def add_commands(commands: Commands) -> None:
     add = functools.partial(command, commands)
     add_fit(add(fit, "Learn a generator from a file of sets.", A_MODEL))
     add_sample(add(sample, "Write synthetic rows in the layout that fit read.", AN_INPUT))
+    listing = add(rules, "List the rules that every sampled row keeps.")
+    listing.add_argument("model", metavar="MODEL", type=Path)
     add_evaluate(add(evaluate, "Score synthetic rows against real unseen ones.", AN_INPUT))
 
 
 def add_reading(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--items", metavar="COL", help="the column of items, or several: DX1,DX2,DX3 or 'DX*'")
+    lists = "a list's column, or the columns that it is spread over: DX1,DX2,DX3 or 'DX*'"
+    repeatable(parser, "--items", lists, metavar="COL")
+    add("--all-columns", action="store_true", help="learn every column but ids and free text")
     repeatable(parser, "--id", "a column that tells which rows are one set", metavar="COL")
     add("--person", metavar="COL", help="the column that tells whose record it is")
-    repeatable(parser, "--label", "a label column", metavar="COL", dest="labels")
-    add("--quantity", metavar="COL", help="a long table's column in which zero means absent")
+    repeatable(parser, "--label", "a category, a number or a date", metavar="COL", dest="labels")
+    add("--quantity", metavar="COL", help="a long table's column of quantities; zero is absent")
     types = "a column's type: category, number, date or list"
     repeatable(parser, "--type", types, metavar="COL=TYPE", dest="types", type=assignment)
     add("--keep-case", action="store_true", help="keep 'Excel' and 'excel' apart")
@@ -80,6 +89,8 @@ def add_fit(parser: argparse.ArgumentParser) -> None:
         help="CSV, TSV, Parquet, JSON, Excel, ARFF, SPMF, or - for standard input",
     )
     add_reading(parser)
+    pair = "two values that no sampled row holds together"
+    repeatable(parser, "--never", pair, metavar="COL=VALUE", nargs=2)
     add_training(parser, "default, paper, medgan or independent")
 
 
@@ -87,9 +98,16 @@ def add_sample(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("model", metavar="MODEL", type=Path)
     parser.add_argument("--out", metavar="FILE", type=Path, help="standard output if left out")
     repeatable(
-        parser, "--label", "a wanted label", metavar="COL=VALUE", dest="labels", type=assignment
+        parser,
+        "--label",
+        "a wanted value, or a range: LOW..HIGH",
+        metavar="COL=VALUE",
+        dest="labels",
+        type=assignment,
     )
-    repeatable(parser, "--given", "an item that the set holds", metavar="ITEM")
+    repeatable(
+        parser, "--given", "an item to hold, as COL=ITEM among several lists", metavar="ITEM"
+    )
     parser.add_argument("--rows", metavar="N", type=int, required=True, help="how many sets")
     parser.add_argument("--seed", metavar="N", type=int, default=0)
 

@@ -4,16 +4,22 @@ import dataclasses
 import functools
 import re
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
+import pandas as pd
 from jaxtyping import Bool, Float, Int
 from pandas.tseries.api import guess_datetime_format
 
 from cddgen.errors import UserError
-from cddgen.files.cells import as_numbers, as_text, numbered
+from cddgen.files.cells import as_numbers, numbered
 from cddgen.records import labels
+from cddgen.records.dates import learn_date
+from cddgen.records.distributions import learn_few_numbers, learn_number
+from cddgen.records.holdings import Holdings
 from cddgen.records.labels import MISSING, MISSING_NUMBERS, Category, Date, Label, Number
+from cddgen.records.midpoints import with_midpoints
+from cddgen.records.styles import DateStyle, NumberStyle, date_style, number_style
 
 MAX_VALUES = 5000
 LEADING_ZERO = re.compile(r"0\d")
@@ -44,6 +50,8 @@ TWO_DIGIT_YEARS = (
     "%m/%d/%y %H:%M",
     "%d/%m/%y %H:%M",
 )
+TIMES = ("%H:%M:%S", "%H:%M", "%I:%M %p", "%I:%M:%S %p")
+FEWEST_NUMBERS = 6  # Fewer are more likely classes than amounts.
 # A column has a type if this share of its filled cells have it. The others are values of their own.
 MOST = 0.8
 
@@ -56,6 +64,8 @@ class LabelRules:
     label_bins: int
     infer_types: bool = True
     withheld_as_empty: bool = True
+    real_numbers: bool = False
+    number_bins: int = 10
 
 
 @dataclasses.dataclass(frozen=True)
@@ -85,26 +95,39 @@ def words_of(name: str) -> set[str]:
     return {word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", name)}
 
 
+def once_a_person(cells: pd.Series, people: Int[np.ndarray, " rows"]) -> pd.Series:
+    """The cells, without those that repeat a value for the same person."""
+    pairs = pd.DataFrame({"person": people, "value": numbered(cells)[0]})
+    return cells[~pairs.duplicated().to_numpy()]
+
+
 def learn_label(
-    name: str, cells: Iterable[object], rules: LabelRules, kind: str | None = None
+    name: str,
+    cells: Iterable[object],
+    rules: LabelRules,
+    kind: str | None = None,
+    people: Int[np.ndarray, " rows"] | None = None,
 ) -> Label:
-    """`kind` is the type that the user settled, if any."""
-    tally = Tally.of(cells)
-    label = typed_label(name, tally, rules, kind)
+    """`kind` is the type that the user settled, if any. It has no values if all are withheld."""
+    cells = cells if isinstance(cells, pd.Series) else pd.Series(list(cells), dtype=object)
+    tally = Tally.of(cells if people is None else once_a_person(cells, people))
+    people = np.arange(len(cells)) if people is None else people
+    label, floor = typed_label(name, tally, rules, kind), rules.min_count
     has_many = 0 < 2 * rules.label_bins < tally.is_filled.sum()
+    is_mostly_common = tally.share(tally.counts >= floor) >= 0.9
+    if isinstance(label, Number) and rules.real_numbers and rules.label_bins:
+        held = Holdings.of(label.numbers_in(cells), people, floor)
+        label = with_words(with_numbers(label, held, rules, has_many), tally, floor)
     # A date's bin stands for one real date, so bins gain nothing where few dates are withheld.
-    keeps_dates = isinstance(label, Date) and tally.share(tally.counts >= rules.min_count) >= 0.9
-    if isinstance(label, Number) and has_many and not keeps_dates:
-        label = binned(label, tally, rules)
+    elif isinstance(label, Number) and has_many and not (label.type == "date" and is_mostly_common):
+        spiked = rules.infer_types and floor > 1
+        label = with_midpoints(label, tally.texts, tally.counts, floor, rules.label_bins, spiked)
+        label = with_words(label, tally, floor)
     else:
-        kept = [tally.texts[place] for place in np.flatnonzero(tally.counts >= rules.min_count)]
+        kept = [tally.texts[place] for place in np.flatnonzero(tally.counts >= floor)]
         label = dataclasses.replace(label, values=kept)
     if not label.values:
-        raise UserError(
-            f"No value of the label {name!r} is held by {rules.min_count} people or more. "
-            "Leave that label out, lower the floor with --set min_count=N, "
-            "or settle its type with --type."
-        )
+        return label
     if len(label.values) > MAX_VALUES:
         raise UserError(
             f"The label {name!r} has {len(label.values):,} values; the limit is {MAX_VALUES:,}."
@@ -112,31 +135,58 @@ def learn_label(
     return with_empty_value(label, tally, rules) if rules.withheld_as_empty else label
 
 
+def with_numbers(label: Number, held: Holdings, rules: LabelRules, has_many: bool) -> Number:
+    if not held.are_enough:
+        return label
+    if isinstance(label, Date):
+        return learn_date(label, held, rules.number_bins)
+    if not has_many and np.isin(held.numbers, held.common).mean() >= 0.9:
+        return learn_few_numbers(label, held)
+    return learn_number(label, held, rules.number_bins)
+
+
+def with_words(label: Number, tally: Tally, floor: int) -> Number:
+    """Adds the texts that stand among the numbers, and MISSING."""
+    is_word = np.isnan(label.numbers(tally.texts)) & tally.is_filled & (tally.counts >= floor)
+    values = [*label.values, *np.compress(is_word, tally.texts).tolist()]
+    if tally.counts[~tally.is_filled].sum() >= floor:
+        values.append(MISSING)
+    return dataclasses.replace(label, values=values)
+
+
 def typed_label(name: str, tally: Tally, rules: LabelRules, kind: str | None) -> Label:
-    """A label of the right type, as yet without values."""
+    """A label of the right type and spelling, as yet without values."""
     if kind == "date" or (kind is None and rules.infer_types):
-        if date_format := find_date_format(tally):
-            return Date(name=name, values=(), format=date_format)
+        if date_format := find_date_format(tally, TIMES if rules.real_numbers else ()):
+            spelling = date_style(tally.texts, date_format) if rules.real_numbers else DateStyle()
+            return Date(name=name, values=(), format=date_format, date_style=spelling)
         if kind == "date":
             raise UserError(f"--type makes {name!r} a date, but most of its cells are not dates.")
-    numbers = as_numbers(tally.texts)
-    share = tally.share(~np.isnan(numbers))
-    if kind == "number" and share < 0.5:
+    style = number_style(tally.texts) if rules.real_numbers else NumberStyle()
+    numbers = style.read(tally.texts)
+    if kind == "number" and tally.share(~np.isnan(numbers)) < 0.5:
         raise UserError(f"--type makes {name!r} a number, but most of its cells are not numbers.")
-    if kind is None and 0 < 2 * rules.label_bins < np.sum(~np.isnan(numbers)):
-        has_leading_zero = any(
-            map(LEADING_ZERO.match, np.compress(~np.isnan(numbers), tally.texts))
-        )
-        if rules.infer_types:
-            is_number = share >= MOST and not are_codes(name, numbers, tally, rules.min_count)
-        else:
-            is_number = share == 1
-        kind = "number" if is_number and not has_leading_zero else "category"
-    return Number(name=name, values=()) if kind == "number" else Category(name=name, values=())
+    if kind == "number" or (kind is None and are_amounts(name, numbers, tally, rules)):
+        return Number(name=name, values=(), style=style)
+    return Category(name=name, values=())
 
 
-def find_date_format(tally: Tally) -> str | None:
-    """The format that reads the most cells. Whether day or month is first only orders the bins."""
+def are_amounts(
+    name: str, numbers: Float[np.ndarray, " texts"], tally: Tally, rules: LabelRules
+) -> bool:
+    is_number = ~np.isnan(numbers)
+    fewest = FEWEST_NUMBERS if rules.real_numbers else 2 * rules.label_bins + 1
+    if not rules.label_bins or is_number.sum() < fewest:
+        return False
+    if any(map(LEADING_ZERO.match, np.compress(is_number, tally.texts))):
+        return False
+    if not rules.infer_types:
+        return tally.share(is_number) == 1
+    return tally.share(is_number) >= MOST and not are_codes(name, numbers, tally, rules.min_count)
+
+
+def find_date_format(tally: Tally, times: Sequence[str] = ()) -> str | None:
+    """The format that reads the most cells. `times` are the formats without a day to try too."""
     filled = np.compress(tally.is_filled, tally.texts).tolist()
     formats: list[str | None] = []
     for text in filled[:: 1 + len(filled) // 10]:
@@ -146,15 +196,23 @@ def find_date_format(tally: Tally) -> str | None:
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore", UserWarning)  # It warns when the day is first.
                 formats += [guess_datetime_format(text, dayfirst=first) for first in (False, True)]
-            formats += TWO_DIGIT_YEARS
-    shares = {
-        found: tally.share(~np.isnan(labels.as_hours(tally.texts, found)))
+            formats += [*TWO_DIGIT_YEARS, *times]
+
+    def fit(date_format: str) -> tuple[float, bool]:
+        """Of two formats that read as much, one may make every date the first of its month."""
+        seconds = DateStyle().read(tally.texts, date_format)
+        days = seconds[~np.isnan(seconds)].astype("datetime64[s]").astype("datetime64[D]")
+        are_firsts = bool(times) and bool((days == days.astype("datetime64[M]")).all())
+        return tally.share(~np.isnan(seconds)), are_firsts
+
+    fits = {
+        found: fit(found)
         for found in dict.fromkeys(formats)
-        if found and "%y" in found.lower() and re.search("%[mbB]", found)
+        if found and (found in times or ("%y" in found.lower() and re.search("%[mbB]", found)))
     }
-    best = max(shares, key=shares.__getitem__, default=None)
+    best = max(fits, key=fits.__getitem__, default=None)
     needed = 0.99 if best in COMPACT_DATES.values() else MOST  # Other numbers can pass by chance.
-    return best if best and shares[best] >= needed else None
+    return best if best and fits[best][0] >= needed else None
 
 
 def are_codes(name: str, numbers: Float[np.ndarray, " texts"], tally: Tally, floor: int) -> bool:
@@ -177,32 +235,6 @@ def are_codes(name: str, numbers: Float[np.ndarray, " texts"], tally: Tally, flo
     return bool(len(middle) < 0.5 * (np.ptp(middle) / step + 1))
 
 
-def binned(label: Number, tally: Tally, rules: LabelRules) -> Number:
-    floor, numbers = rules.min_count, label.numbers(tally.texts)
-    order = np.argsort(numbers, kind="stable")[: np.sum(~np.isnan(numbers))]
-    rows = np.repeat(order, tally.counts[order])  # Each row's text, from the least number up.
-    if len(rows) < floor:
-        return label
-    edges = bin_edges(numbers[rows], floor, rules.label_bins)
-    bounds = [-np.inf, *edges, np.inf]
-    values = []
-    for place, members in enumerate(np.split(rows, np.searchsorted(numbers[rows], edges))):
-        common = members[tally.counts[members] >= floor]
-        middle = members[len(members) // 2]
-        if isinstance(label, Date):
-            values.append(labels.on_the_hour(tally.texts[middle], label.format))
-        elif rules.infer_types and floor > 1 and 2 * len(common) >= len(members):
-            nearest = common[np.argmin(np.abs(numbers[common] - numbers[middle]))]
-            values.append(as_text(numbers[nearest]))
-        else:
-            values.append(as_text(rounded(numbers[middle], bounds[place], bounds[place + 1])))
-    is_word = np.isnan(numbers) & tally.is_filled & (tally.counts >= floor)
-    values += np.compress(is_word, tally.texts).tolist()
-    if tally.counts[~tally.is_filled].sum() >= floor:
-        values.append(MISSING)
-    return dataclasses.replace(label, values=values, edges=edges)
-
-
 def with_empty_value(label: Label, tally: Tally, rules: LabelRules) -> Label:
     """Without one, every sampled row would get a value that is kept, and the items that suit it.
 
@@ -214,30 +246,3 @@ def with_empty_value(label: Label, tally: Tally, rules: LabelRules) -> Label:
     if withheld < rules.min_count:
         return label
     return dataclasses.replace(label, values=[*label.values, MISSING], pooled=True)
-
-
-def bin_edges(numbers: Float[np.ndarray, " sorted"], floor: int, bins: int) -> list[float]:
-    """Round numbers near the quantiles, with at least `floor` numbers in every bin."""
-    edges: list[float] = []
-    count = len(numbers)
-    slack = count // (4 * bins)  # How many places an edge may move in order to be round.
-    bin_start = 0
-    for quantile in np.arange(1, bins) * count // bins:
-        after_ties = np.searchsorted(numbers, numbers[bin_start], side="right")
-        place = max(quantile, after_ties)
-        if place == count:
-            break
-        low = numbers[max(place - slack, bin_start)]
-        high = numbers[min(place + slack, count - 1)]
-        edge = rounded(numbers[place], low, np.nextafter(high, np.inf))
-        split = int(np.searchsorted(numbers, edge))
-        if min(split - bin_start, count - split) >= max(floor, 1):
-            edges.append(edge)
-            bin_start = split
-    return edges
-
-
-def rounded(number: float, low: float, high: float) -> float:
-    """Keeps the fewest digits, two at least, that stay in range: an exact value is one row's."""
-    candidates = (float(f"{number:.{digits}g}") for digits in range(2, 18))
-    return next(value for value in candidates if low <= value < high)

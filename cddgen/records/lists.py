@@ -7,7 +7,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from cddgen.files.cells import LIST_TYPES, as_text
-from cddgen.files.separators import likely_separators, splits_into_items
+from cddgen.files.separators import (
+    FREELY_MIXED,
+    likely_separators,
+    mixing,
+    share_holding,
+    split_on,
+    splits_into_items,
+)
 from cddgen.records import brackets
 from cddgen.records.options import MISSING_MARKERS, ReadOptions, Unclear
 
@@ -103,3 +110,27 @@ def joined(lists: pa.LargeListArray, style: str) -> pd.Series:
     if style in brackets.WRITERS:
         return pd.Series(list(map(brackets.WRITERS[style], lists.to_pylist())), dtype=str)
     return pc.binary_join(lists, pa.scalar(style, pa.large_string())).to_pandas()
+
+
+def holds_lists(cells: Sequence[object]) -> bool | None:
+    """None where the evidence is not clear."""
+    verdicts = {
+        is_unmistakable(style) or separates(inspected(cells), mark_of(style))
+        for style in likely_styles(cells)
+    }
+    if True in verdicts:
+        return True
+    return None if None in verdicts else False
+
+
+def separates(texts: Sequence[str], mark: str) -> bool | None:
+    """Whether `mark` stands between items, or inside names such as "Diabetes, type 2".
+
+    It is None where the evidence is not clear.
+    """
+    held, mixed = share_holding(texts, mark), mixing(split_on(texts, mark))
+    if held >= 0.5 and mixed >= FREELY_MIXED:
+        return True
+    if held < 0.05 or (mixed < FREELY_MIXED / 3 and (mark == "," or held < 0.5)):
+        return False
+    return None

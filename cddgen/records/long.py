@@ -5,16 +5,19 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
-from jaxtyping import Bool, Int
+from jaxtyping import Float, Int
 
 from cddgen.errors import UserError
-from cddgen.files.cells import as_numbers, folded, numbered, tidy
+from cddgen.files.cells import folded, numbered, tidy
 from cddgen.records import keys, lists
+from cddgen.records.inference import Tally, find_date_format
 from cddgen.records.layouts import Layout
 from cddgen.records.options import MISSING_MARKERS
 from cddgen.records.records import Records, named_sets
+from cddgen.records.styles import DateStyle, number_style
 
 QUANTITY_NAMES = ("quantity", "qty", "units", "count")
+ONE_MOMENT = 600  # Seconds.
 NO_QUANTITY = {"", *map(folded, MISSING_MARKERS)}
 
 
@@ -23,20 +26,20 @@ def usual_quantity(table: pd.DataFrame, taken: Sequence[str]) -> str | None:
     for name, column in table.items():
         if name not in taken and folded(name) in QUANTITY_NAMES:
             texts = [text for text in numbered(column)[1] if folded(text) not in NO_QUANTITY]
-            if not np.isnan(as_numbers(texts)).any():
+            if not np.isnan(number_style(texts).read(texts)).any():
                 return str(name)
     return None
 
 
-def is_present(table: pd.DataFrame, quantity: str) -> Bool[np.ndarray, " rows"]:
+def quantities_in(table: pd.DataFrame, quantity: str) -> Float[np.ndarray, " rows"]:
     """Zero means absent. A return is negative, and a row without a quantity still has its item."""
     places, texts = numbered(table[quantity])
-    numbers = as_numbers([text.replace(",", ".", 1).replace(",", "") for text in texts])
+    numbers = number_style(texts).read(texts)
     for place in np.flatnonzero(np.isnan(numbers)):
         if folded(texts[place]) not in NO_QUANTITY:
             row = np.argmax(places == place) + 1
             raise UserError(f"{quantity!r} is {texts[place]!r} in data row {row}, not a number.")
-    return numbers[places] != 0
+    return numbers[places]
 
 
 def value_of_each_set(
@@ -48,7 +51,7 @@ def value_of_each_set(
     chosen = np.zeros(numbers.max() + 1, int)
     np.maximum.at(chosen, numbers, places)  # The empty text sorts first, so any other beats it.
     clashes = (places != chosen[numbers]) & (values[places] != "")
-    if clashes.any():
+    if clashes.any() and not is_one_moment(texts, places[clashes], chosen[numbers[clashes]]):
         row = int(np.argmax(clashes))
         key = ", ".join(f"{name} {tidy(table[name].iloc[row])!r}" for name in ids)
         raise UserError(
@@ -59,9 +62,20 @@ def value_of_each_set(
     return values[chosen].tolist()
 
 
+def is_one_moment(texts: list[str], places: np.ndarray, others: np.ndarray) -> bool:
+    """A till's clock can move on while it records the lines of one receipt."""
+    date_format = find_date_format(Tally(texts, np.ones(len(texts), int)))
+    if date_format is None:
+        return False
+    seconds = DateStyle().read(texts, date_format)
+    return bool((np.abs(seconds[places] - seconds[others]) <= ONE_MOMENT).all())
+
+
 def varies(column: pd.Series, first_row_of_set: Int[np.ndarray, " rows"]) -> bool:
-    places = pd.factorize(column.astype(str))[0]
-    return bool((places != places[first_row_of_set]).any())
+    places, texts = numbered(column.astype(str))
+    firsts = places[first_row_of_set]
+    differs = places != firsts
+    return bool(differs.any()) and not is_one_moment(texts, places[differs], firsts[differs])
 
 
 def read_long(table: pd.DataFrame, layout: Layout) -> Records:
@@ -81,14 +95,18 @@ def read_long(table: pd.DataFrame, layout: Layout) -> Records:
     ]
 
     quantity = layout.quantity or usual_quantity(table, layout.columns)
-    present = is_present(table, quantity) if quantity else np.ones(len(table), bool)
-    sets, names = named_sets(numbers[present], table[layout.items][present], len(firsts))
+    quantities = quantities_in(table, quantity) if quantity else None
+    present = np.ones(len(table), bool) if quantities is None else quantities != 0
+    quantities = None if quantities is None else quantities[present]
+    sets, names = named_sets(
+        numbers[present], table[layout.items][present], len(firsts), quantities
+    )
     firsts[layout.items] = [lists.USUAL.join(items) for items in sets.named(names)]
-    layout = dataclasses.replace(layout, kind="long", quantity=quantity)
+    columns = [name for name in table.columns if name in (*layout.columns, quantity)]
+    layout = dataclasses.replace(layout, kind="long", quantity=quantity, columns=columns)
     records = Records(sets=sets, names=names, table=firsts, layout=layout, varying=varying)
     if quantity is None:
         return records
     return records.noting(
-        f"An item is absent where {quantity!r} is zero, as in {np.sum(~present):,} rows. "
-        "The model learns which items are present, and not their quantities."
+        f"{quantity!r} holds the quantities. Zero means absent, as in {np.sum(~present):,} rows."
     )

@@ -28,7 +28,7 @@ from cddgen.records.names import with_clean_names
 from cddgen.records.options import EVERY_COLUMN, ITEMS, ReadOptions, Unclear
 from cddgen.records.people import with_people
 from cddgen.records.records import Records
-from cddgen.records.tabular import read_columns
+from cddgen.records.whole_tables import read_table
 
 
 @runtime_checkable
@@ -66,7 +66,7 @@ def wanted_names(options: ReadOptions) -> list[str]:
     if options.layout == "baskets" or not options.header:
         return []
     items = options.items or ("" if options.layout == "wide" else ITEMS)
-    names = [items, *items.split(","), *options.other_columns]
+    names = [items, *items.split(","), *options.more_items, *options.other_columns]
     return [name for name in names if name not in ("", EVERY_COLUMN)]
 
 
@@ -80,7 +80,8 @@ def open_data(data: Data, options: ReadOptions) -> Source:
         cells = pd.Series([list(map(as_text, row)) for row in rows], dtype=object)
         return cells.to_frame(ITEMS)
     separator = None
-    if options.separator and options.layout != "list" and options.items in (None, EVERY_COLUMN):
+    has_list_column = options.layout == "list" or options.all_columns
+    if options.separator and not has_list_column and options.items in (None, EVERY_COLUMN):
         # Outside a list column, what is between the items is the file's own delimiter.
         mark = lists.mark_of(options.separator)
         separator = mark if len(mark) == 1 and mark not in '"\r\n' else ONE_COLUMN
@@ -103,7 +104,7 @@ def read_source(source: Source, options: ReadOptions) -> Records:
             return baskets.read_baskets(source, options)
     elif options.layout == "baskets" and options.items is None:
         options = options.but(items=ITEMS if ITEMS in source.columns else EVERY_COLUMN)
-    return read_columns(table_in(source, options), options)
+    return read_table(table_in(source, options), options)
 
 
 def is_bare_matrix(top: list[list[str]], options: ReadOptions) -> bool:
@@ -125,6 +126,8 @@ def has_items_column(top: list[list[str]]) -> bool:
 
 def holds_baskets(grid: Grid, options: ReadOptions) -> bool:
     if options.layout not in (None, "baskets") or options.items not in (None, EVERY_COLUMN):
+        return False
+    if options.all_columns or options.more_items:
         return False
     if options.layout == "baskets" or not options.header:
         return True
@@ -176,7 +179,8 @@ def finished(records: Records, options: ReadOptions) -> Records:
     """Applies the options that do not depend on the layout."""
     layout, types = records.layout, {}
     for name, kind in (options.types or {}).items():
-        columns = [layout.items, *layout.spread] if kind == "list" else list(layout.labels)
+        listed = [name for own in layout.list_layouts for name in (own.items, *own.spread)]
+        columns = listed if kind == "list" else list(layout.labels)
         if folded(name) not in map(folded, columns):
             flag = "--items" if kind == "list" else "--label"
             raise UserError(f"--type makes {name!r} a {kind}, so give that column to {flag} too.")
@@ -185,5 +189,9 @@ def finished(records: Records, options: ReadOptions) -> Records:
     layout = dataclasses.replace(
         layout, types=types, keep_case=options.keep_case, missing=options.missing
     )
-    records = with_clean_names(dataclasses.replace(records, layout=layout))
+    records = dataclasses.replace(records, layout=layout)
+    if layout.kind == "table":
+        records = records.with_lists({name: with_clean_names(own) for name, own in records.lists()})
+    else:
+        records = with_clean_names(records)
     return with_people(records, infer=options.infer_people)

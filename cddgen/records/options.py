@@ -17,7 +17,8 @@ MISSING_MARKERS = ("NA", "N/A", "null", "NaN", "#N/A", "<NA>", "\\N", "?")
 class ReadArguments(TypedDict, total=False):
     """The keywords that `fit` and `evaluate` pass on to `ReadOptions`."""
 
-    items: str | None
+    items: str | Sequence[str] | None
+    all_columns: bool
     id: str | Sequence[str] | None
     person: str | None
     labels: str | Sequence[str]
@@ -39,9 +40,14 @@ def as_tuple(names: str | Sequence[str] | None) -> tuple[str, ...]:
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
 class ReadOptions:
-    """`cddgen.fit` explains each of these, but for the last two, which are config fields."""
+    """`cddgen.fit` explains each of these, but for the last two, which are config fields.
 
-    items: str | None = None
+    Of several `items`, the first stays there and the others move to `more_items`.
+    """
+
+    items: Any = None
+    more_items: Sequence[str] = ()
+    all_columns: bool = False
     id: str | Sequence[str] | None = ()
     person: str | Sequence[str] | None = None
     labels: str | Sequence[str] = ()
@@ -60,10 +66,11 @@ class ReadOptions:
 
     def __post_init__(self) -> None:
         if isinstance(self.items, list | tuple):
-            raise UserError(
-                "A model learns one list. For a list that is spread over several columns, "
-                "give items='DX1,DX2,DX3'. To name the columns of a matrix, give names=."
-            )
+            first, *more = dict.fromkeys(self.items) or [None]
+            object.__setattr__(self, "items", first)
+            object.__setattr__(self, "more_items", tuple(more))
+        if self.all_columns and self.layout == "baskets":
+            raise UserError("--all-columns is for a table. Baskets have no columns.")
         if self.layout not in (None, *LAYOUTS):
             raise unknown("layout", self.layout, LAYOUTS)
         if self.separator == "":
@@ -71,6 +78,10 @@ class ReadOptions:
         for kind in (self.types or {}).values():
             if kind not in TYPES:
                 raise unknown("type", kind, TYPES)
+
+    @property
+    def item_columns(self) -> tuple[str, ...]:
+        return (*as_tuple(self.items), *self.more_items)
 
     @property
     def id_columns(self) -> tuple[str, ...]:
@@ -90,7 +101,7 @@ class ReadOptions:
     def describes_layout(self) -> bool:
         """False if these options only say how to open the file."""
         given = (self.items, self.layout, self.separator, self.delimiter, self.types)
-        changed = self.keep_case or not self.header or self.names is not None
+        changed = self.keep_case or self.all_columns or not self.header or self.names is not None
         return changed or any(given) or bool(self.other_columns)
 
     def but(self, **changes: Any) -> "ReadOptions":
@@ -100,7 +111,7 @@ class ReadOptions:
         """The options that tell the layout, as they are typed."""
         flags = {
             "--layout": self.layout,
-            "--items": self.items,
+            "--items": self.item_columns,
             "--id": self.id,
             "--person": self.person,
             "--label": self.labels,
@@ -108,6 +119,7 @@ class ReadOptions:
             "--separator": {"\t": "tab", "\n": "\\n"}.get(self.separator or "", self.separator),
         }
         words = [] if self.header else ["--no-header"]
+        words += ["--all-columns"] if self.all_columns else []
         for flag, values in flags.items():
             for value in as_tuple(values):
                 words += [flag, value]

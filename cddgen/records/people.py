@@ -60,6 +60,8 @@ def likely_key(records: Records) -> Sequence[str]:
     table, layout = records.table, records.layout
     taken = {"", layout.items, layout.quantity, *layout.labels, *layout.spread, *records.varying}
     names = list(table.columns.drop_duplicates(keep=False))
+    for part in layout.parts.values():
+        names = [name for name in names if name in part.ignored]
     if layout.kind == "wide":
         names = [name for name in names if name in (*layout.ids, *layout.ignored)]
     names = [name for name in names if name not in taken and not is_nested(table[name])]

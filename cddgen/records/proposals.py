@@ -9,9 +9,10 @@ import pandas as pd
 from cddgen.files.cells import as_text, folded, is_nested, numbered, values_of
 from cddgen.files.grid import matches
 from cddgen.records import keys, long, spread, wide
+from cddgen.records.columns import holds_objects
 from cddgen.records.inference import words_of
+from cddgen.records.lists import holds_lists
 from cddgen.records.options import ReadOptions
-from cddgen.records.tabular import holds_lists
 
 ID_WORDS = {"id", "key", "nbr", "no", "number", "tid", "transaction", "invoice", "order", "basket"}
 ID_WORDS |= {"customer", "member", "patient", "person", "respondent", "user", "email"}
@@ -34,10 +35,6 @@ def proposals(top: pd.DataFrame, options: ReadOptions) -> list[ReadOptions]:
             return found
     table = table[[name for name in table if not is_nested(table[name])]]
     return list(long_readings(table, options))
-
-
-def holds_objects(column: pd.Series) -> bool:
-    return any(isinstance(cell, dict) for cell in values_of(column))
 
 
 def list_columns(table: pd.DataFrame) -> list[str]:

@@ -12,7 +12,7 @@ from cddgen.files.delimited import ONE_COLUMN
 from cddgen.files.grid import TOP_ROWS, Grid
 from cddgen.files.sources import is_workbook
 from cddgen.files.tables import column_name
-from cddgen.records import baskets, lists, spread, tabular, wide
+from cddgen.records import baskets, lists, spread, tabular, whole_tables, wide
 from cddgen.records.layouts import Layout
 from cddgen.records.opening import (
     Data,
@@ -35,7 +35,8 @@ def read_sets(data: Data, options: ReadOptions) -> Records:
         raise UserError("`names` is for the columns of a NumPy or SciPy matrix.")
     if not isinstance(data, str | os.PathLike) and (options.sheet or options.delimiter):
         raise UserError("A sheet and a delimiter are for files, and this data is not one.")
-    if "list" in (options.types or {}).values() and options.layout is None:
+    is_one_list = options.layout is None and not options.all_columns
+    if "list" in (options.types or {}).values() and is_one_list:
         options = options.but(layout="list")
     source = open_data(data, options)
     try:
@@ -116,6 +117,8 @@ def read_table_like(table: pd.DataFrame, layout: Layout, options: ReadOptions) -
         person=layout.person if present.issuperset(map(folded, layout.person)) else (),
         labels=[name for name in layout.labels if folded(name) in present],
     )
+    if layout.kind == "table":
+        return read_lists_like(table, layout, options)
     has_own_items = not present.isdisjoint(map(folded, [layout.items, *layout.spread]))
     items = ITEMS if ITEMS in present and not has_own_items else layout.items
     named = tabular.named_columns(table, options)
@@ -141,6 +144,19 @@ def read_table_like(table: pd.DataFrame, layout: Layout, options: ReadOptions) -
     return tabular.read_columns(table, options.but(items=items, layout="list", separator=separator))
 
 
+def read_lists_like(table: pd.DataFrame, layout: Layout, options: ReadOptions) -> Records:
+    """A query need not have every list, and its column "items" can name the items of any."""
+    present, parts = set(map(folded, table.columns)), {}
+    for name, part in layout.parts.items():
+        is_wide = part.kind == "wide"
+        if is_wide or not present.isdisjoint(map(folded, part.columns)):
+            parts[name] = read_table_like(table, part, options)
+    if layout.parts and not parts:
+        items = column_name(table, ITEMS if ITEMS in present else next(iter(layout.parts)))
+        return tabular.read_columns(table, options.but(items=items, layout="list"))
+    return whole_tables.joined(table, tabular.named_columns(table, options), parts)
+
+
 def separator_like(cells: Sequence[object], known: str) -> str | None:
     """The `known` separator, or None if the cells are plainly written in another style."""
     mark = lists.mark_of(known)
@@ -151,4 +167,4 @@ def separator_like(cells: Sequence[object], known: str) -> str | None:
     if lists.is_unmistakable(known):
         return None
     # A query with one item shows no separator, and that item's name can hold a comma.
-    return known if tabular.holds_lists(cells) is False else None
+    return known if lists.holds_lists(cells) is False else None

@@ -13,29 +13,57 @@ from jaxtyping import Bool, Float, Int
 if TYPE_CHECKING:
     from scipy import sparse
 
+QUANTITY_DECIMALS = 9  # So that 0.1 and 0.2 make 0.3.
+
 
 @dataclasses.dataclass(frozen=True)
 class Sets:
     """Row `r` holds `ids[offsets[r]:offsets[r + 1]]`: numbers below `width`.
 
-    They are distinct in a set. A bag of words or n-grams may repeat them.
+    They are distinct in a set. A bag of words or n-grams may repeat them. `quantities`, if
+    there are any, has one for each entry: never zero, and NaN where it is not known.
     """
 
     ids: Int[np.ndarray, " entries"]
     offsets: Int[np.ndarray, " rows_plus_one"]
     width: int
+    quantities: Float[np.ndarray, " entries"] | None = None
 
     @classmethod
-    def from_sizes(cls, ids: np.ndarray, sizes: np.ndarray, width: int) -> Sets:
-        return cls(ids.astype(np.int32), np.concatenate([[0], np.cumsum(sizes, dtype=int)]), width)
+    def from_sizes(
+        cls, ids: np.ndarray, sizes: np.ndarray, width: int, quantities: np.ndarray | None = None
+    ) -> Sets:
+        offsets = np.concatenate([[0], np.cumsum(sizes, dtype=int)])
+        return cls(ids.astype(np.int32), offsets, width, quantities)
 
     @classmethod
-    def from_pairs(cls, rows: np.ndarray, ids: np.ndarray, count: int, width: int) -> Sets:
-        """Builds `count` sorted rows from (row, id) pairs, in any order and with repeats."""
+    def from_pairs(
+        cls,
+        rows: np.ndarray,
+        ids: np.ndarray,
+        count: int,
+        width: int,
+        quantities: np.ndarray | None = None,
+    ) -> Sets:
+        """Builds `count` sorted rows from (row, id) pairs, in any order and with repeats.
+
+        The quantities of a repeated pair add up. Where they make zero, it is absent.
+        """
         stride = max(width, 1)
-        keys = np.sort(rows.astype(np.int64) * stride + ids)
-        rows, ids = np.divmod(keys[np.diff(keys, prepend=-1) > 0], stride)
-        return cls.from_sizes(ids, np.bincount(rows, minlength=count), width)
+        keys = rows.astype(np.int64) * stride + ids
+        if quantities is None:
+            keys = np.sort(keys)
+            keys = keys[np.diff(keys, prepend=-1) > 0]
+        else:
+            keys, places = np.unique(keys, return_inverse=True)
+            sums = np.bincount(places, quantities).astype(float).round(QUANTITY_DECIMALS)
+            keys, quantities = keys[sums != 0], sums[sums != 0]
+        rows, ids = np.divmod(keys, stride)
+        return cls.from_sizes(ids, np.bincount(rows, minlength=count), width, quantities)
+
+    @classmethod
+    def empty(cls, count: int) -> Sets:
+        return cls.from_sizes(np.zeros(0), np.zeros(count, int), 0)
 
     @classmethod
     def from_dense(cls, held: Bool[np.ndarray, "rows width"]) -> Sets:
@@ -57,7 +85,10 @@ class Sets:
     @classmethod
     def stack(cls, parts: Sequence[Sets]) -> Sets:
         ids = np.concatenate([part.ids for part in parts])
-        return cls.from_sizes(ids, np.concatenate([part.sizes for part in parts]), parts[0].width)
+        sizes = np.concatenate([part.sizes for part in parts])
+        counted = [part.quantities for part in parts if part.quantities is not None]
+        quantities = np.concatenate(counted) if len(counted) == len(parts) else None
+        return cls.from_sizes(ids, sizes, parts[0].width, quantities)
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
@@ -85,11 +116,26 @@ class Sets:
         starts = self.offsets[rows]
         sizes = self.offsets[rows + 1] - starts
         shifts = np.repeat(starts - (np.cumsum(sizes) - sizes), sizes)
-        return Sets.from_sizes(self.ids[np.arange(len(shifts)) + shifts], sizes, self.width)
+        entries = np.arange(len(shifts)) + shifts
+        return Sets.from_sizes(self.ids[entries], sizes, self.width, self._quantities_at(entries))
+
+    def _quantities_at(self, entries: np.ndarray) -> np.ndarray | None:
+        return None if self.quantities is None else self.quantities[entries]
 
     def keep(self, entries: Bool[np.ndarray, " entries"]) -> Sets:
         sizes = np.bincount(self.rows[entries], minlength=len(self))
-        return Sets.from_sizes(self.ids[entries], sizes, self.width)
+        return Sets.from_sizes(self.ids[entries], sizes, self.width, self._quantities_at(entries))
+
+    def without_quantities(self) -> Sets:
+        return dataclasses.replace(self, quantities=None)
+
+    def parts(self, widths: Sequence[int]) -> list[Sets]:
+        """The reverse of `beside`: the same rows over each range of ids."""
+        parts = []
+        for first, stop in itertools.pairwise(itertools.accumulate(widths, initial=0)):
+            own = self.keep((first <= self.ids) & (self.ids < stop))
+            parts.append(dataclasses.replace(own, ids=own.ids - first, width=stop - first))
+        return parts
 
     def merged(self, groups: Int[np.ndarray, " rows"]) -> Sets:
         """A row for each group, with all that the group's rows hold."""
@@ -110,7 +156,9 @@ class Sets:
     def renumber(self, new_ids: Int[np.ndarray, " width"], width: int) -> Sets:
         """Maps each id through `new_ids`, dropping those that map to -1."""
         ids = new_ids[self.ids]
-        return Sets.from_pairs(self.rows[ids >= 0], ids[ids >= 0], len(self), width)
+        kept = ids >= 0
+        quantities = self._quantities_at(kept)
+        return Sets.from_pairs(self.rows[kept], ids[kept], len(self), width, quantities)
 
     def beside(self, other: Sets) -> Sets:
         """Joins two views of the same rows: `other`'s ids follow this one's."""

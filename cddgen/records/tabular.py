@@ -1,14 +1,13 @@
 """From a table with named columns to its sets, in whichever layout it has."""
 
 import dataclasses
-from collections.abc import Sequence
 
 import pandas as pd
 
 from cddgen.errors import UserError
 from cddgen.files.cells import LIST_TYPES, folded, numbered, values_of
 from cddgen.files.grid import TOP_ROWS
-from cddgen.files.separators import FREELY_MIXED, mixing, share_holding, split_on
+from cddgen.files.separators import share_holding
 from cddgen.files.tables import column_name
 from cddgen.records import keys, lists, long, spread, wide
 from cddgen.records.layouts import Layout
@@ -16,6 +15,7 @@ from cddgen.records.options import ITEMS, ReadOptions, Unclear, as_tuple
 from cddgen.records.records import Records, listed_sets
 
 NUMERIC_KINDS = ("integer", "floating", "mixed-integer-float", "decimal")
+TIME_KINDS = ("datetime64", "datetime")
 
 
 def read_columns(table: pd.DataFrame, options: ReadOptions) -> Records:
@@ -39,11 +39,11 @@ def read_columns(table: pd.DataFrame, options: ReadOptions) -> Records:
         names = list(table.columns[:30])
         raise Unclear(f"It is not clear where the items are. Name them with --items: {names}.")
     cells = [cell for name in columns for cell in values_of(top[name])]
-    if options.separator or holds_lists(cells):
+    if options.separator or lists.holds_lists(cells):
         raise Unclear(
-            "Each column of a spread list holds one item, and has no separator. A model learns "
-            "one list.",
-            [options.but(items=name) for name in columns],
+            "Each column of a spread list holds one item, and has no separator. For several "
+            "lists, give --items for each.",
+            [options.but(items=columns)],
         )
     return spread.read_spread(table, layout, columns)
 
@@ -67,6 +67,8 @@ def named_columns(table: pd.DataFrame, options: ReadOptions) -> Layout:
         quantity=options.quantity and column_name(table, options.quantity),
         header=options.header,
         numeric=[name for name in labels if is_numeric(table[name])],
+        timestamps=[name for name in labels if pd.api.types.infer_dtype(table[name]) in TIME_KINDS],
+        keep_case=options.keep_case,
         missing=options.missing,
     )
 
@@ -125,34 +127,10 @@ def is_long(table: pd.DataFrame, layout: Layout, options: ReadOptions) -> bool:
     cells = values_of(table[layout.items])
     if options.separator and not any(isinstance(cell, LIST_TYPES) for cell in cells):
         return not share_holding(lists.inspected(cells), lists.mark_of(options.separator))
-    are_lists = holds_lists(cells)
+    are_lists = lists.holds_lists(cells)
     if are_lists is None:
         raise Unclear(
             f"Ids repeat, as with one row per item, but cells of {layout.items!r} look like lists.",
             [options.but(layout="list"), options.but(layout="long")],
         )
     return not are_lists
-
-
-def holds_lists(cells: Sequence[object]) -> bool | None:
-    """None where the evidence is not clear."""
-    verdicts = {
-        lists.is_unmistakable(style) or separates(lists.inspected(cells), lists.mark_of(style))
-        for style in lists.likely_styles(cells)
-    }
-    if True in verdicts:
-        return True
-    return None if None in verdicts else False
-
-
-def separates(texts: Sequence[str], mark: str) -> bool | None:
-    """Whether `mark` stands between items, or inside names such as "Diabetes, type 2".
-
-    It is None where the evidence is not clear.
-    """
-    held, mixed = share_holding(texts, mark), mixing(split_on(texts, mark))
-    if held >= 0.5 and mixed >= FREELY_MIXED:
-        return True
-    if held < 0.05 or (mixed < FREELY_MIXED / 3 and (mark == "," or held < 0.5)):
-        return False
-    return None

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from jaxtyping import Bool, Int
+from jaxtyping import Bool, Float, Int
 
 from cddgen.errors import UserError
 from cddgen.files.cells import as_numbers, is_nested, numbered, tidy
@@ -16,13 +16,14 @@ from cddgen.records.layouts import Layout
 from cddgen.records.options import MISSING_MARKERS, ReadOptions, Unclear
 from cddgen.records.records import Records
 from cddgen.records.sets import Sets
+from cddgen.records.styles import number_style
 
 YES = re.compile(r"\+?1([.,]0*)?(e[+-]?0+)?|true|yes|y|t|x", re.IGNORECASE).fullmatch
 NO = re.compile(r"[+-]?0([.,]0*)?(e[+-]?0+)?|false|no|n|f", re.IGNORECASE).fullmatch
 GAPS = {"", *map(str.casefold, MISSING_MARKERS)}
 TOTAL = re.compile(r"(grand )?totals?|all|sum|count|size|n_items", re.IGNORECASE).fullmatch
 TYPED_FLAGS = {"1": (0, 1), "1.0": (0, 1), "True": (False, True)}
-COUNTS_NOTE = "A count of zero means absent. The model learns which items are present, as 0 or 1."
+COUNTS_NOTE = "The cells are quantities. Zero means absent."
 
 
 class Column(NamedTuple):
@@ -35,12 +36,14 @@ class Column(NamedTuple):
     is_yes: Bool[np.ndarray, " texts"]
     is_number: Bool[np.ndarray, " texts"]
     present_rows: Int[np.ndarray, " present"]
+    present_texts: Int[np.ndarray, " present"]
 
     @classmethod
     def read(cls, cells: pd.Series) -> "Column":
         places, texts = numbered(cells.map(str) if is_nested(cells) else cells)
         is_gap = np.array([text.casefold() in GAPS for text in texts], bool)
         is_no = np.array([bool(NO(text)) for text in texts], bool)
+        present_rows = np.flatnonzero(~(is_gap | is_no)[places])
         return cls(
             texts=texts,
             rows=np.bincount(places),
@@ -48,7 +51,8 @@ class Column(NamedTuple):
             is_no=is_no,
             is_yes=np.array([bool(YES(text)) for text in texts], bool),
             is_number=~np.isnan(as_numbers([text.replace(",", ".") for text in texts])),
-            present_rows=np.flatnonzero(~(is_gap | is_no)[places]),
+            present_rows=present_rows,
+            present_texts=places[present_rows],
         )
 
     @property
@@ -129,7 +133,9 @@ def read_wide(
 
     holders = [column.present_rows for column in columns]
     ids = np.repeat(np.arange(len(names)), list(map(len, holders)))
-    sets = Sets.from_pairs(np.concatenate(holders), ids, len(table), len(names))
+    has_counts = not all(column.is_flag.all() for column in columns)
+    counts = counts_in(columns) if has_counts else None
+    sets = Sets.from_pairs(np.concatenate(holders), ids, len(table), len(names), counts)
     before = sum(name in layout.columns for name in table.columns[: places[0]])
     layout = dataclasses.replace(
         layout,
@@ -139,9 +145,15 @@ def read_wide(
         by_place=not layout.header,
         flags=spelling(columns),
     )
-    has_counts = not all(column.is_flag.all() for column in columns)
     notes = [COUNTS_NOTE] if has_counts else []
     return Records(sets=sets, names=names, table=table, layout=layout, notes=notes)
+
+
+def counts_in(columns: Sequence[Column]) -> Float[np.ndarray, " entries"]:
+    """A flag among counts is one."""
+    style = number_style(sorted({text for column in columns for text in column.texts}))
+    counts = [np.nan_to_num(style.read(own.texts), nan=1)[own.present_texts] for own in columns]
+    return np.concatenate(counts)
 
 
 def require_flags(cells: pd.Series, column: Column, options: ReadOptions) -> None:
@@ -177,8 +189,9 @@ def read_matrix(matrix: Any, options: ReadOptions) -> Records:
     if len(names) != width or len(set(names) - {""}) != width:
         raise UserError(f"The matrix has {width:,} columns, so it needs as many different names.")
     present = np.nan_to_num(entries.data) != 0
-    sets = Sets.from_pairs(entries.row[present], entries.col[present], rows, width)
+    counts = entries.data[present] if (entries.data[present] != 1).any() else None
+    sets = Sets.from_pairs(entries.row[present], entries.col[present], rows, width, counts)
     layout = Layout(kind="wide", columns=[""], items="", by_place=options.names is None)
-    notes = [COUNTS_NOTE] if (entries.data[present] != 1).any() else []
+    notes = [] if counts is None else [COUNTS_NOTE]
     table = pd.DataFrame(index=pd.RangeIndex(rows))
     return Records(sets=sets, names=names, table=table, layout=layout, notes=notes)

@@ -2,7 +2,7 @@
 
 import dataclasses
 import logging
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, Unpack
 
 import jax
@@ -16,6 +16,7 @@ from cddgen.records.schema import Rows, Schema
 from cddgen.records.summary import what_is_kept, what_was_read
 from cddgen.sets.methods.registry import method_of, presets
 from cddgen.sets.model import Model
+from cddgen.sets.schemas import learn_schema
 from cddgen.training import devices, store
 from cddgen.training.run_record import digest_of, run_version
 from cddgen.training.trainer import Trainer
@@ -26,6 +27,7 @@ log = logging.getLogger("cddgen")
 def fit(
     data: Data,
     *,
+    never: Sequence[Sequence[str]] = (),
     preset: str = "default",
     seed: int | None = None,
     settings: Mapping[str, Any] | None = None,
@@ -39,6 +41,7 @@ def fit(
 
     Args:
         data: The sets, in any layout of docs/files.md. "-" is standard input.
+        never: Pairs that no sampled row holds, such as ("sex=M", "codes=O80").
         preset: `default`, `paper`, `medgan` or `independent`.
         seed: One seed gives one model. It is 0 unless set.
         settings: Changes to the preset's fields.
@@ -50,11 +53,12 @@ def fit(
 
     Keyword Args:
         items: The column that holds the items. "DX1,DX2,DX3" or "DX*" is one list that is
-            spread over several columns.
+            spread over several columns. A sequence names several lists.
+        all_columns: Learn every column but ids and free text, and work out each one's type.
         id: The column that tells which rows are one set, or several that do so together.
         person: The column that tells whose record it is. What too few people hold is withheld.
         labels: Columns to generate with the items, and to condition on.
-        quantity: The column of a long table in which zero means that the item is absent.
+        quantity: The column of a long table that says how many. Zero means absent.
         types: By column, `category`, `number`, `date` or `list`, in place of what is inferred.
         names: The items that the columns of a NumPy or SciPy matrix stand for.
         layout: `list`, `long`, `wide` or `baskets`, where the data is ambiguous.
@@ -76,7 +80,7 @@ def fit(
     )
     records = read_sets(data, options)
     digests = source_digests(data)
-    schema = learn_schema(config, records)
+    schema = learn_schema(config, records, never)
     rows = schema.encode(records)
     notes = [*what_was_read(records), *what_is_kept(records, schema, rows, config.min_count)]
     for line in notes:
@@ -86,16 +90,6 @@ def fit(
     if out is not None and devices.is_leader():
         model.save(out, overwrite=overwrite)
     return model
-
-
-def learn_schema(config: ConfigDict, records: Records) -> Schema:
-    return Schema.learn(
-        records,
-        config.min_count,
-        config.label_bins,
-        infer_types=config.infer_types,
-        withheld_as_empty=config.withheld_as_empty,
-    )
 
 
 def trainer_for(config: ConfigDict, records: Records) -> Trainer[Model]:

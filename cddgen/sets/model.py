@@ -11,16 +11,19 @@ from ml_collections import ConfigDict
 
 from cddgen.errors import UserError
 from cddgen.files.atomic import StrPath
-from cddgen.files.cells import as_text, find_name, values_of
+from cddgen.files.cells import values_of
 from cddgen.files.table_writer import holds_lists, write_tables
 from cddgen.progress import progress_bar
-from cddgen.records.labels import UNKNOWN, Number
+from cddgen.records.conditions import conditions_of
+from cddgen.records.label_cells import label_cells, label_texts, with_wanted_numbers
 from cddgen.records.layouts import Layout
 from cddgen.records.records import Records
+from cddgen.records.rule_texts import described
 from cddgen.records.schema import Rows, Schema
 from cddgen.records.tabulator import Tabulator
-from cddgen.sets.methods.method import BLOCK, Request, Sampler
+from cddgen.sets.methods.method import BLOCK, Sampler
 from cddgen.sets.methods.registry import method_of, presets
+from cddgen.sets.requests import completed, request_for
 from cddgen.settings import SEED_LIMIT
 from cddgen.training import store
 
@@ -59,10 +62,19 @@ class Model:
     def sampler(self) -> Sampler:
         return method_of(self.config).sampler(self.config, self.schema, self.arrays)
 
+    @property
+    def rules(self) -> list[str]:
+        """What holds in every sampled row, in words."""
+        return [described(self.schema, rule) for rule in self.schema.rules]
+
     def sample(
         self, rows: int, *, labels: Labels = None, given: Sequence[str] = (), seed: int = 0
     ) -> pd.DataFrame:
-        """Draws `rows` sets in the layout that `fit` read. Each holds `labels` and `given`."""
+        """Draws `rows` records in the layout that `fit` read. Each holds `labels` and `given`.
+
+        A label's value can be a range, as "30..40", "30.." or (30, 40). Among several lists, an
+        item is given as "COLUMN=item".
+        """
         batches = self.batches(rows, labels=labels, given=given, seed=seed)
         return pd.concat(batches, ignore_index=True)
 
@@ -100,12 +112,13 @@ class Model:
     def records(self, rows: int, *, seed: int = 0) -> Records:
         """The rows of `sample` as the readers would give them, for scoring."""
         drawn, schema = Rows.stack(list(self.draw(rows, seed=seed))), self.schema
-        columns = {
-            label.name: np.array(label.values)[places]
-            for label, places in zip(schema.labels, drawn.labels.T, strict=True)
-        }
-        table = pd.DataFrame(columns, index=pd.RangeIndex(rows))
-        return Records(sets=drawn.sets, names=list(schema.items), table=table, layout=schema.layout)
+        return Records(
+            sets=drawn.sets,
+            names=list(schema.items),
+            table=pd.DataFrame(label_texts(schema, drawn), index=pd.RangeIndex(rows)),
+            layout=schema.layout,
+            list_sizes=schema.list_sizes,
+        )
 
     def draw(
         self,
@@ -121,68 +134,31 @@ class Model:
             raise UserError(f"Ask for one row or more, not {rows}.")
         if not 0 <= seed < SEED_LIMIT:
             raise UserError(f"The seed must be from 0 to {SEED_LIMIT - 1}, not {seed}.")
-        names = [given] if isinstance(given, str) else given
-        ids = sorted({find_name("item", name, self.schema.items) for name in names})
-        request = Request(np.array(ids, np.int32), self.wanted_labels(labels), seed)
-        room = len(self.schema.layout.spread)
-        if 0 < room < len(ids):
-            raise UserError(f"A row has {room} columns for items, but {len(ids)} items are given.")
+        request = request_for(self.schema, method_of(self.config), labels or {}, given, seed)
 
         def blocks() -> Iterator[Rows]:
             with progress_bar(total=rows, unit=" rows", delay=2, shown=progress) as bar:
                 for block, first in enumerate(range(0, rows, BLOCK)):
                     drawn = self.sampler.draw(request, block, min(BLOCK, rows - first))
                     bar.update(len(drawn.sets))
-                    yield within_room(drawn, room, request, block) if room else drawn
+                    yield completed(self.schema, drawn, request, block)
 
         return blocks()
-
-    def wanted_labels(self, labels: Labels) -> np.ndarray:
-        """The place of each wanted value in its column, and UNKNOWN for the other columns."""
-        wanted = np.full(len(self.schema.labels), UNKNOWN, np.int32)
-        for name, value in (labels or {}).items():
-            column = self.schema.find_label(name)
-            wanted[column] = self.schema.labels[column].find(value)
-        return wanted
-
-    def _label_columns(
-        self, tabulator: Tabulator, wanted: Mapping[str, object]
-    ) -> dict[str, pd.Series]:
-        """What is written for each value of each label."""
-        values = {label.name: list(label.values) for label in self.schema.labels}
-        for name, value in wanted.items():
-            label = self.schema.labels[self.schema.find_label(name)]
-            place = label.find(value)
-            if isinstance(label, Number) and label.edges is not None and place <= len(label.edges):
-                # A row holds the number that was asked for, not the one that stands for its bin.
-                values[label.name][place] = as_text(value)
-        return {name: tabulator.typed(name, texts) for name, texts in values.items()}
 
     def _tables(
         self, blocks: Iterator[Rows], layout: Layout, wanted: Mapping[str, object]
     ) -> Iterator[pd.DataFrame]:
-        tabulator = Tabulator(layout, self.schema.items, self.schema.item_list.wide_order)
-        columns = self._label_columns(tabulator, wanted)
-        next_id = 1
+        conditions = conditions_of(self.schema, wanted)
+        schema = with_wanted_numbers(self.schema, wanted, conditions)
+        tabulator, next_id = Tabulator(layout, schema), 1
+        flags = sum(len(column.wide_order) for column in schema.item_lists)
         for block in blocks:
             count = len(block.sets)
-            width = len(tabulator.order) if layout.kind == "wide" else block.sets.sizes.mean()
-            step = max(int(TABLE_CELLS / max(width, 1)), 1)
+            step = max(int(TABLE_CELLS / max(flags or block.sets.sizes.mean(), 1)), 1)
             for first in range(0, count, step):
                 part = block.take(np.arange(first, min(first + step, count)))
-                labels = {
-                    name: column.take(places).reset_index(drop=True)
-                    for (name, column), places in zip(columns.items(), part.labels.T, strict=True)
-                }
-                yield tabulator.table(part.sets, labels, next_id)
+                yield tabulator.table(part.sets, label_cells(schema, part, conditions), next_id)
                 next_id += len(part.sets)
-
-
-def within_room(rows: Rows, room: int, request: Request, block: int) -> Rows:
-    """Coin flips can make a set longer than any real one, and so than its columns can hold."""
-    priorities = np.random.default_rng([request.seed, block, room]).random(len(rows.sets.ids))
-    priorities[np.isin(rows.sets.ids, request.items)] = 1
-    return Rows(rows.sets.capped(room, priorities), rows.labels)
 
 
 def with_python_lists(table: pd.DataFrame) -> pd.DataFrame:

@@ -35,6 +35,8 @@ class Suggestion:
 
 
 def adviser_for(model: Model, method: str | None) -> Adviser:
+    if not model.schema.items:
+        raise UserError("This model has no list, so it has no items to suggest.")
     direct = method_of(model.config).adviser
     if method not in (None, *METHODS):
         raise unknown("method", method, METHODS)

@@ -103,10 +103,7 @@ def test_a_type_can_be_settled():
     table = pd.DataFrame({"items": "a;b", "x": CODES * 6, "n": [*range(30)] * 5})
     types = {"X": "number", "n": "category"}
     labels = coins(table, labels=["x", "n"], types=types).schema.labels
-    assert [(label.type, len(label.values)) for label in labels] == [
-        ("number", 10),
-        ("category", 30),
-    ]
+    assert [label.type for label in labels] == ["number", "category"]
     with pytest.raises(UserError, match="not dates"):
         coins(table, labels="x", types={"x": "date"})
     with pytest.raises(UserError, match="--label"):

@@ -231,7 +231,7 @@ def test_a_column_with_exactly_that_name_wins(tmp_path):
 
 def test_two_list_columns_are_not_one_spread_list(tmp_path):
     text = lines([("a", "b"), *((";".join(own), ";".join(own[::-1])) for own in BASKETS)])
-    assert advice(tmp_path, text, items="a,b") == {"--items a": SETS, "--items b": SETS}
+    assert list(advice(tmp_path, text, items="a,b")) == ["--items a --items b"]
 
 
 def test_parquet_types_beside_a_long_table(tmp_path):
@@ -271,7 +271,7 @@ def test_a_matrix_is_data(make):
     assert sets_of(read_sets(make(COUNTS), ReadOptions(names=np.array(GOODS)))) == SETS
     sample = coins(make(COUNTS)).sample(50)
     assert list(sample) == [str(n) for n in range(10)]
-    assert set(sample.to_numpy().ravel()) == {0, 1}
+    assert set(sample.to_numpy().ravel()) == set(sparse.coo_array(make(COUNTS)).toarray().ravel())
 
 
 def test_a_withheld_column_without_a_name_shifts_no_other(tmp_path):

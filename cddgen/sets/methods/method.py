@@ -1,7 +1,8 @@
 """What a way of generating sets provides. docs/adding_a_method.md has an example."""
 
 import dataclasses
-from collections.abc import Callable, Sequence
+import types
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple, Protocol, runtime_checkable
 
 import numpy as np
@@ -25,11 +26,15 @@ class Plan(NamedTuple):
 
 
 class Request(NamedTuple):
-    """What every drawn row must hold: these items, and each label that is not UNKNOWN."""
+    """What every drawn row must hold: these items, and each label that is not UNKNOWN.
+
+    `ranges` has, by label, the least and the greatest number that is wanted.
+    """
 
     items: Int[np.ndarray, " given"]
     labels: Int[np.ndarray, " columns"]
     seed: int
+    ranges: Mapping[int, tuple[float, float]] = types.MappingProxyType({})
 
 
 class Probabilities(NamedTuple):
@@ -61,6 +66,9 @@ class Method:
         plan: Sets up training on the encoded rows.
         sampler: Draws rows from the arrays that the plan exported.
         adviser: Gives advice straight from those arrays. Without one, advice comes from samples.
+        needs_one_list: It cannot learn several lists, or a table without one.
+        draws_each_label: Its sampler fills a `Draft`, and so keeps rules and takes ranges. Its
+            schema has fine bins and derived heads. Other samplers draw only each label's bin.
     """
 
     name: str
@@ -68,3 +76,5 @@ class Method:
     plan: Callable[[ConfigDict, Schema, Rows], Plan]
     sampler: Callable[[ConfigDict, Schema, dict], Sampler]
     adviser: Callable[[ConfigDict, Schema, dict], Adviser] | None = None
+    needs_one_list: bool = True
+    draws_each_label: bool = False

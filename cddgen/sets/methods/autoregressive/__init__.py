@@ -28,5 +28,11 @@ def make_adviser(config: ConfigDict, schema: Schema, arrays: dict) -> Adviser:
 
 
 METHOD = Method(
-    name="sequential", presets=PRESETS, plan=make_plan, sampler=make_sampler, adviser=make_adviser
+    name="sequential",
+    presets=PRESETS,
+    plan=make_plan,
+    sampler=make_sampler,
+    adviser=make_adviser,
+    needs_one_list=False,
+    draws_each_label=True,
 )

@@ -50,9 +50,13 @@ def tile_probabilities(
 class Adviser:
     def __init__(self, config: ConfigDict, schema: Schema, arrays: dict) -> None:
         self.network = saved_network(config, schema, arrays["params"])
+        self.columns = len(schema.labels)
         self.params = jax.device_put(arrays["params"])
 
     def probabilities(self, queries: Rows) -> Probabilities:
         held = queries.sets.dense()
-        items, labels = tile_probabilities(self.network, self.params, held, queries.labels)
-        return Probabilities(np.array(items), [np.asarray(shares) for shares in labels])
+        # A query is a part of a row, so the heads that derive from the whole are not known.
+        heads = np.full((len(held), len(self.network.label_sizes)), UNKNOWN, np.int32)
+        heads[:, : self.columns] = queries.labels[:, : self.columns]
+        items, labels = tile_probabilities(self.network, self.params, held, heads)
+        return Probabilities(np.array(items), list(map(np.asarray, labels[: self.columns])))

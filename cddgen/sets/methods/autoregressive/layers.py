@@ -20,6 +20,7 @@ class Context(NamedTuple):
         pair_sum: What the known items add to the logits of the commonest items.
         held: How many items are known.
         size: How many items the whole set has.
+        list_held: How many are known of each list, if there are several.
     """
 
     item_sum: Float[Array, "rows width"]
@@ -27,6 +28,21 @@ class Context(NamedTuple):
     held: Int[Array, " rows"]
     size: Int[Array, " rows"]
     labels: Int[Array, "rows columns"]
+    list_held: Int[Array, "rows lists"]
+
+
+def smooth_basis(
+    label_sizes: tuple[int, ...], ordered: tuple[int, ...], features: int
+) -> Float[np.ndarray, "values features"]:
+    """Cosines over each head's ordered values, through which neighbours share what is learnt."""
+    heads = [head for head, count in enumerate(ordered) if count > 2]
+    basis = np.zeros((sum(label_sizes), len(heads), features), np.float32)
+    frequencies = np.arange(1, features + 1)
+    for place, head in enumerate(heads):
+        first, count = sum(label_sizes[:head]), ordered[head]
+        angles = np.pi * np.outer((np.arange(count) + 0.5) / count, frequencies)
+        basis[first : first + count, place] = np.cos(angles) / np.sqrt(frequencies)
+    return basis.reshape(len(basis), len(heads) * features)
 
 
 def embed_labels(
@@ -44,18 +60,31 @@ def rms_norm(h: Float[Array, "rows width"]) -> Float[Array, "rows width"]:
 
 
 class Encoder(nn.Module):
-    """Adds up embeddings of the known items, the known labels and the counts."""
+    """Adds up embeddings of the known items, the known labels and the counts.
+
+    `list_heads` are the labels that hold the sizes of several lists.
+    """
 
     items: int
     label_sizes: tuple[int, ...]
     width: int
     exact_counts: int
+    ordered: tuple[int, ...]
+    smooth_features: int
+    list_heads: tuple[int, ...]
 
     def setup(self) -> None:
         values, count_features = sum(self.label_sizes) + 1, 3 * self.exact_counts + 4
         self.item_table = self.param("item_table", normal(0.1), (self.items, self.width))
         self.label_table = self.param("label_table", normal(0.1), (values, self.width))
         self.count_table = self.param("count_table", normal(0.05), (count_features, self.width))
+        self.basis = smooth_basis(self.label_sizes, self.ordered, self.smooth_features)
+        if self.basis.size:
+            shape = (self.basis.shape[1], self.width)
+            self.smooth_table = self.param("smooth_table", normal(0.1), shape)
+        if self.list_heads:
+            shape = (len(self.list_heads) * 4, self.width)
+            self.list_count_table = self.param("list_count_table", normal(0.05), shape)
 
     def count_features(self, context: Context) -> Float[Array, "rows features"]:
         """Small counts are one-hot. Larger ones are told apart by their logarithm alone."""
@@ -67,9 +96,20 @@ class Encoder(nn.Module):
         smooth = jnp.stack([jnp.log1p(held), jnp.log1p(size), held_share, sized], axis=-1)
         return jnp.concatenate([one_hot.reshape(len(held), -1), smooth], axis=-1)
 
+    def list_features(self, context: Context) -> Float[Array, "rows features"]:
+        """Of a list that is complete, the items that it lacks are known too."""
+        held, sizes = context.list_held, context.labels[:, self.list_heads]
+        sized, left = sizes != UNKNOWN, jnp.maximum(sizes - held, 0)
+        features = [jnp.log1p(held), jnp.log1p(left), sized * (left == 0), sized * (left == 1)]
+        return jnp.concatenate(features, axis=-1)
+
     def __call__(self, context: Context) -> Float[Array, "rows width"]:
-        labels = embed_labels(self.label_table, self.label_sizes, context.labels)
-        return context.item_sum + labels + self.count_features(context) @ self.count_table
+        table = self.label_table
+        if self.basis.size:
+            table += jnp.pad(self.basis @ self.smooth_table, ((1, 0), (0, 0)))
+        labels = embed_labels(table, self.label_sizes, context.labels)
+        h = context.item_sum + labels + self.count_features(context) @ self.count_table
+        return h + self.list_features(context) @ self.list_count_table if self.list_heads else h
 
 
 class ResidualBlocks(nn.Module):
@@ -140,11 +180,18 @@ class HeadDecoder(nn.Module):
 
     width: int
     head_sizes: tuple[int, ...]
+    ordered: tuple[int, ...]
+    smooth_features: int
 
     def setup(self) -> None:
         self.kernel = self.param("head_kernel", normal(0.01), (self.width, sum(self.head_sizes)))
         self.bias = self.param("head_bias", zeros, (sum(self.head_sizes),))
+        self.basis = smooth_basis(self.head_sizes, self.ordered, self.smooth_features)
+        if self.basis.size:
+            shape = (self.width, self.basis.shape[1])
+            self.smooth_kernel = self.param("smooth_kernel", normal(0.01), shape)
 
     def __call__(self, code: Float[Array, "rows width"]) -> list[Float[Array, "rows _"]]:
-        logits = code @ self.kernel + self.bias[None]
+        kernel = self.kernel + self.smooth_kernel @ self.basis.T if self.basis.size else self.kernel
+        logits = code @ kernel + self.bias[None]
         return jnp.split(logits, np.cumsum(self.head_sizes)[:-1], axis=-1)

@@ -10,7 +10,7 @@ from optax import softmax_cross_entropy_with_integer_labels as cross_entropy
 
 from cddgen.records.labels import UNKNOWN
 from cddgen.sets.methods.autoregressive.layers import Context, embed_labels
-from cddgen.sets.methods.autoregressive.masking import Batch, MaskedBatch, mask
+from cddgen.sets.methods.autoregressive.masking import Batch, MaskedBatch, hide
 from cddgen.sets.methods.autoregressive.network import IMPOSSIBLE, Network
 from cddgen.sets.methods.autoregressive.sizes import possible_sizes, reveal_log_probs
 from cddgen.sets.methods.corrgan.corrnn import correlation
@@ -34,6 +34,7 @@ def predict(
         held=masked.held,
         size=jnp.where(masked.size_hidden, UNKNOWN, masked.size),
         labels=jnp.where(masked.labels_hidden, UNKNOWN, masked.labels),
+        list_held=row_sums(shown, network.lists_of(shown.ids), len(masked.size)),
     )
     code = bound(context)
     item_logits = bound.item_decoder(code[:rows], context.labels[:rows], context.pair_sum)
@@ -47,6 +48,17 @@ def item_nll(logits: Float[Array, "batch items"], masked: MaskedBatch) -> Float[
     hidden_logits = logits.at[hidden.rows, hidden.ids].get(mode="fill", fill_value=0)
     hidden_count = (masked.size - masked.held)[:rows]
     return hidden_count * jax.nn.logsumexp(logits, axis=-1) - row_sums(hidden, hidden_logits, rows)
+
+
+def list_nll(
+    network: Network, logits: Float[Array, "batch items"], masked: MaskedBatch
+) -> Float[Array, " batch"]:
+    """The part of `item_nll` that is for the choice of list, where the lists' sizes settle it."""
+    shown, hidden, rows = masked.shown, masked.hidden, len(logits)
+    totals = network.list_totals(logits.at[shown.rows, shown.ids].add(IMPOSSIBLE, mode="drop"))
+    hidden_counts = row_sums(hidden, network.lists_of(hidden.ids), rows)
+    nll = -jnp.sum(hidden_counts * jax.nn.log_softmax(totals), axis=1)
+    return jnp.where(masked.size_hidden[:rows], 0, nll)
 
 
 def size_nll(
@@ -73,7 +85,11 @@ def label_nll(logits: list[Float[Array, "rows _"]], masked: MaskedBatch) -> Floa
     for column, column_logits in enumerate(logits):
         label = masked.labels[:, column]
         counts = masked.labels_hidden[:, column] & (label != UNKNOWN)
-        total += counts * cross_entropy(column_logits, jnp.maximum(label, 0))
+        total += (
+            counts
+            * masked.label_weights[:, column]
+            * cross_entropy(column_logits, jnp.maximum(label, 0))
+        )
     return total
 
 
@@ -102,9 +118,12 @@ def view_correlation(network: Network, params: dict, masked: MaskedBatch) -> Flo
 def loss(
     params: dict, network: Network, config: ConfigDict, key: PRNGKeyArray, batch: Batch
 ) -> tuple[Float[Array, ""], Report]:
-    masked = mask(config, key, batch)
+    masked = hide(config, network, key, batch)
     item_logits, (size_logits, *label_logits) = predict(network, params, masked)
-    items = jnp.vdot(row_weights(masked), item_nll(item_logits, masked))
+    items = item_nll(item_logits, masked) if network.items else jnp.zeros(masked.batch_rows)
+    if network.list_heads:
+        items -= list_nll(network, item_logits, masked)
+    items = jnp.vdot(row_weights(masked), items)
     heads = jnp.sum(
         size_nll(size_logits, masked, config.size_power) + label_nll(label_logits, masked)
     )

@@ -1,14 +1,18 @@
 """Hides a random part of each training row, for the network to predict from the rest."""
 
+import math
 from typing import NamedTuple
 
 import jax
 import jax.numpy as jnp
 import numpy as np
-from jaxtyping import Array, Bool, Int, PRNGKeyArray
+from jaxtyping import Array, Bool, Float, Int, PRNGKeyArray
 from ml_collections import ConfigDict
 
+from cddgen.sets.methods.autoregressive.network import Network
 from cddgen.training.batches import Packed, row_sums, select
+
+USUAL_SHARE = 0.5
 
 
 class Batch(NamedTuple):
@@ -31,12 +35,21 @@ class MaskedBatch(NamedTuple):
     labels: Int[Array, "rows columns"]
     size_hidden: Bool[Array, " rows"]
     labels_hidden: Bool[Array, "rows columns"]
+    label_weights: Float[Array, "rows columns"]
 
 
-def mask(config: ConfigDict, key: PRNGKeyArray, batch: Batch) -> MaskedBatch:
+def hide(config: ConfigDict, network: Network, key: PRNGKeyArray, batch: Batch) -> MaskedBatch:
+    if config.table_views and (len(network.label_sizes) > 1 or not network.items):
+        return mask_table(config, network, key, batch)
+    return mask(config, key, batch)
+
+
+def mask(
+    config: ConfigDict, key: PRNGKeyArray, batch: Batch, empty_rows: int | None = None
+) -> MaskedBatch:
     share_key, item_key, size_key, label_key = jax.random.split(key, 4)
     items, (columns, rows) = batch.items, batch.labels.shape
-    all_rows = jnp.arange(rows + int(rows * config.empty_share))
+    all_rows = jnp.arange(rows + (empty_rows or int(rows * config.empty_share)))
     is_empty, source_row = all_rows >= rows, all_rows % rows
 
     shown_share = jax.random.uniform(share_key, (rows,)).at[items.rows].get(mode="clip")
@@ -61,4 +74,41 @@ def mask(config: ConfigDict, key: PRNGKeyArray, batch: Batch) -> MaskedBatch:
         labels=batch.labels.T[source_row],
         size_hidden=size_hidden,
         labels_hidden=hides[:, :1] | hides[:, 1:],
+        label_weights=jnp.ones((len(all_rows), columns)),
+    )
+
+
+def mask_table(
+    config: ConfigDict, network: Network, key: PRNGKeyArray, batch: Batch
+) -> MaskedBatch:
+    """With many labels, a row hides all that follow some point in an order of its labels.
+
+    Half of the empty rows take the order of sampling. The others take a random one, so that any
+    label can be given.
+    """
+    key, order_key, kind_key, point_key = jax.random.split(key, 4)
+    columns, rows = batch.labels.shape
+    masked = mask(config, key, batch, math.ceil(rows * config.table_views))
+    count, list_heads = len(masked.size), np.isin(np.arange(columns), network.list_heads)
+    is_empty = (jnp.arange(count) >= rows) | (network.items == 0)
+    kind, point = jax.random.uniform(kind_key, (count,)), jax.random.uniform(point_key, (count, 1))
+
+    # Column 0 is the size. It comes first, or after the lists' sizes, which add up to it.
+    order = [1 + head for head in network.head_order]
+    order.insert(len(network.list_heads), 0)
+    shuffled = jax.random.uniform(order_key, (count, 1 + columns)).argsort(axis=1)
+    is_usual = is_empty & (kind < USUAL_SHARE)
+    turns = jnp.where(is_usual[:, None], np.argsort(order)[None], shuffled)
+    next_turn = jnp.floor(point * (1 + columns))
+    hidden = turns >= next_turn
+
+    # Items are drawn with every label known, and advice is asked with few or none.
+    size_hidden = jnp.where(is_empty, hidden[:, 0], masked.size_hidden)
+    rate = jnp.where(size_hidden, config.unsized_label_masking, config.label_masking)
+    hides_all = (~is_empty & size_hidden)[:, None] & ((kind < rate / 2)[:, None] | list_heads[None])
+    labels_hidden = hides_all | (hidden[:, 1:] & (is_empty | (kind < rate))[:, None])
+    weights = labels_hidden / jnp.sqrt(jnp.maximum(labels_hidden.sum(axis=1, keepdims=True), 1))
+    weights /= config.table_views
+    return masked._replace(
+        size_hidden=size_hidden, labels_hidden=labels_hidden, label_weights=weights
     )

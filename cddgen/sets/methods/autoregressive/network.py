@@ -1,10 +1,15 @@
 """The network: from what is known of a row to the logits of the rest."""
 
+import itertools
+
 import flax.linen as nn
+import jax
 import jax.numpy as jnp
 from jaxtyping import Array, Bool, Float, Int
 from ml_collections import ConfigDict
 
+from cddgen.records.derived import ListSize
+from cddgen.records.drafts import head_order
 from cddgen.records.labels import UNKNOWN
 from cddgen.records.schema import Schema
 from cddgen.sets.methods.autoregressive.layers import (
@@ -19,7 +24,15 @@ IMPOSSIBLE = -1e6  # The logit of what cannot be. With -inf, a row of every item
 
 
 class Network(nn.Module):
-    """`sizes` is the number of set sizes that it tells apart, counting from 0."""
+    """A row's items are one set, whichever lists they are of.
+
+    Attributes:
+        sizes: The number of set sizes that it tells apart, counting from 0.
+        ordered: How many of each label's values stand in an order.
+        list_starts: The first item of each list, if there are several.
+        list_heads: The labels that hold those lists' sizes.
+        head_order: The labels in the order in which they are drawn, if nothing is given.
+    """
 
     items: int
     label_sizes: tuple[int, ...]
@@ -30,19 +43,45 @@ class Network(nn.Module):
     paired: int
     label_shortcut: int
     exact_counts: int
+    ordered: tuple[int, ...] = ()
+    smooth_features: int = 0
+    list_starts: tuple[int, ...] = ()
+    list_heads: tuple[int, ...] = ()
+    head_order: tuple[int, ...] = ()
 
     def setup(self) -> None:
         items, label_sizes, width = self.items, self.label_sizes, self.width
-        self.encoder = Encoder(items, label_sizes, width, self.exact_counts)
+        self.encoder = Encoder(
+            items,
+            label_sizes,
+            width,
+            self.exact_counts,
+            self.ordered,
+            self.smooth_features,
+            self.list_heads,
+        )
         self.residual_blocks = ResidualBlocks(width, self.hidden, self.blocks)
         self.item_decoder = ItemDecoder(items, label_sizes, width, self.paired, self.label_shortcut)
-        self.head_decoder = HeadDecoder(width, (self.sizes, *label_sizes))
+        self.head_decoder = HeadDecoder(
+            width, (self.sizes, *label_sizes), (0, *self.ordered), self.smooth_features
+        )
         # Saved models and checkpoints hold all the parameters in one flat dictionary.
         for layer in self.layers():
             nn.share_scope(self, layer)
 
     def layers(self) -> tuple[nn.Module, ...]:
         return self.encoder, self.residual_blocks, self.item_decoder, self.head_decoder
+
+    @nn.nowrap
+    def lists_of(self, items: Int[Array, " entries"]) -> Int[Array, "entries lists"]:
+        """One-hot, with a column for each of several lists."""
+        lists = jnp.sum(items[:, None] >= jnp.array([self.list_starts], int), axis=1) - 1
+        return jax.nn.one_hot(lists, len(self.list_starts), dtype=int)
+
+    @nn.nowrap
+    def list_totals(self, logits: Float[Array, "rows items"]) -> Float[Array, "rows lists"]:
+        parts = jnp.split(logits, self.list_starts[1:], axis=1)
+        return jnp.stack([jax.nn.logsumexp(part, axis=1) for part in parts], axis=1)
 
     def create_parameters(self) -> None:
         """For `init`. A layer makes its parameters when one of them is first read."""
@@ -62,6 +101,7 @@ class Network(nn.Module):
             held=for_each_row(held.sum(axis=1)),
             size=heads[:, 0],
             labels=heads[:, 1:],
+            list_held=for_each_row(held.astype(int) @ self.lists_of(jnp.arange(self.items))),
         )
 
     def __call__(self, context: Context) -> Float[Array, "rows width"]:
@@ -76,7 +116,8 @@ class Network(nn.Module):
 
 
 def network_for(config: ConfigDict, schema: Schema, sizes: int) -> Network:
-    items = len(schema.items)
+    items, list_heads = len(schema.items), [head for head, _ in schema.heads_of(ListSize)]
+    starts = itertools.accumulate(schema.list_sizes[:-1], initial=0)
     return Network(
         items=items,
         label_sizes=schema.label_sizes,
@@ -87,8 +128,16 @@ def network_for(config: ConfigDict, schema: Schema, sizes: int) -> Network:
         paired=min(config.paired_items, items),
         label_shortcut=config.label_shortcut,
         exact_counts=config.exact_counts,
+        ordered=schema.ordered_sizes,
+        smooth_features=config.smooth_features,
+        list_starts=tuple(starts) if list_heads else (),
+        list_heads=tuple(list_heads),
+        head_order=tuple(head_order(schema)),
     )
 
 
 def saved_network(config: ConfigDict, schema: Schema, params: dict) -> Network:
-    return network_for(config, schema, len(params["head_bias"]) - sum(schema.label_sizes))
+    blocks, width, hidden = params["expand"].shape
+    network = network_for(config, schema, len(params["head_bias"]) - sum(schema.label_sizes))
+    paired = len(params["pair_halves"])
+    return network.clone(blocks=blocks, width=width, hidden=hidden, paired=paired)

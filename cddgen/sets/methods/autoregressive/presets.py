@@ -9,6 +9,7 @@ NETWORK = {
     "paired_items": 512,
     "label_shortcut": 32,
     "exact_counts": 16,
+    "smooth_features": 8,
 }
 OBJECTIVE = {
     "size_masking": 0.25,
@@ -16,6 +17,7 @@ OBJECTIVE = {
     "label_masking": 0.3,
     "unsized_label_masking": 0.7,
     "empty_share": 0.25,
+    "table_views": 2.0,
     "head_weight": 4.0,
     "size_power": 2.0,
     "correlation_weight": 0.0,
@@ -69,6 +71,7 @@ PRESETS = Presets(
         "person_quantile",
     ),
     earlier={
+        2: {"default": {"smooth_features": 0, "table_views": 0.0}},
         1: {
             "default": {
                 "label_prior": 0.0,
@@ -79,6 +82,6 @@ PRESETS = Presets(
                 "repeat_chance": 0.0,
                 "settle": 2.0,
             }
-        }
+        },
     },
 )

@@ -9,4 +9,5 @@ METHOD = Method(
     presets=Presets({"independent": {}}),
     plan=plan.plan,
     sampler=sampling.Sampler,
+    needs_one_list=False,
 )
