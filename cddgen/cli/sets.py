@@ -92,6 +92,14 @@ def add_fit(parser: argparse.ArgumentParser) -> None:
     pair = "two values that no sampled row holds together"
     repeatable(parser, "--never", pair, metavar="COL=VALUE", nargs=2)
     add_training(parser, "default, paper, medgan or independent")
+    add_privacy(parser)
+
+
+def add_privacy(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("differential privacy").add_argument
+    add("--epsilon", metavar="E", type=float, help="a guarantee for each person; lower is safer")
+    add("--delta", metavar="D", type=float, help="its slack; 1e-6 if left out")
+    add("--vocabulary", metavar="FILE", help="the items that may appear, one a line; it is public")
 
 
 def add_sample(parser: argparse.ArgumentParser) -> None:

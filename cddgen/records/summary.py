@@ -37,7 +37,7 @@ def what_was_read(records: Records) -> Iterator[str]:
         yield f"Columns left out: {', '.join(map(repr, unused))}. --label keeps one."
 
 
-def what_is_kept(records: Records, schema: Schema, rows: Rows, floor: int) -> Iterator[str]:
+def what_is_learnt(schema: Schema) -> Iterator[str]:
     for column in schema.item_lists:
         if column.name:
             yield f"The column {column.name!r} is a list, with {len(column.values):,} items."
@@ -46,6 +46,10 @@ def what_is_kept(records: Records, schema: Schema, rows: Rows, floor: int) -> It
     if schema.quantities:
         yield f"A quantity is a number {extent(schema.quantities.number)}."
     yield from listed_rules(schema)
+
+
+def what_is_kept(records: Records, schema: Schema, rows: Rows, floor: int) -> Iterator[str]:
+    yield from what_is_learnt(schema)
     enough = f"{floor} rows" if records.people is None else f"{floor} people"
     if floor == 1:
         yield "Nothing is withheld: this model can reveal what a single row holds."

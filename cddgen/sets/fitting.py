@@ -2,10 +2,12 @@
 
 import dataclasses
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import Any, Unpack
 
 import jax
+from jaxtyping import PyTree
 from ml_collections import ConfigDict
 
 from cddgen.files.atomic import StrPath, source_digests
@@ -14,9 +16,18 @@ from cddgen.records.reader import Data, read_sets
 from cddgen.records.records import Records
 from cddgen.records.schema import Rows, Schema
 from cddgen.records.summary import what_is_kept, what_was_read
+from cddgen.sets.methods.private.guarantee import (
+    Vocabulary,
+    is_private,
+    read_vocabulary,
+    what_is_guaranteed,
+    with_guarantee,
+)
 from cddgen.sets.methods.registry import method_of, presets
+from cddgen.sets.methods.shared_fields import missing_markers
 from cddgen.sets.model import Model
 from cddgen.sets.schemas import learn_schema
+from cddgen.settings import override
 from cddgen.training import devices, store
 from cddgen.training.run_record import digest_of, run_version
 from cddgen.training.trainer import Trainer
@@ -28,6 +39,9 @@ def fit(
     data: Data,
     *,
     never: Sequence[Sequence[str]] = (),
+    epsilon: float | None = None,
+    delta: float | None = None,
+    vocabulary: Vocabulary | None = None,
     preset: str = "default",
     seed: int | None = None,
     settings: Mapping[str, Any] | None = None,
@@ -42,8 +56,12 @@ def fit(
     Args:
         data: The sets, in any layout of docs/files.md. "-" is standard input.
         never: Pairs that no sampled row holds, such as ("sex=M", "codes=O80").
+        epsilon: Learn with this differential privacy for each person. Lower is safer.
+        delta: The slack of that guarantee. It is 1e-6 unless set.
+        vocabulary: With `epsilon`, the items that may appear, or a file with one a line.
+            It must be public knowledge.
         preset: `default`, `paper`, `medgan` or `independent`.
-        seed: One seed gives one model. It is 0 unless set.
+        seed: One seed gives one model, but for the noise of `epsilon`. It is 0 unless set.
         settings: Changes to the preset's fields.
         out: A folder to save the model in.
         workdir: A folder for checkpoints and metrics, from which the same call resumes.
@@ -69,23 +87,62 @@ def fit(
         sheet: The sheet of a workbook, if several hold data.
         keep_case: Keep items apart that differ only in letter case.
     """
+    return fit_part(
+        data,
+        lambda records: records,
+        never=never,
+        epsilon=epsilon,
+        delta=delta,
+        vocabulary=vocabulary,
+        preset=preset,
+        seed=seed,
+        settings=settings,
+        out=out,
+        workdir=workdir,
+        overwrite=overwrite,
+        progress=progress,
+        **reading,
+    )
+
+
+def fit_part(
+    data: Data,
+    part: Callable[[Records], Records],
+    *,
+    never: Sequence[Sequence[str]] = (),
+    epsilon: float | None = None,
+    delta: float | None = None,
+    vocabulary: Vocabulary | None = None,
+    preset: str = "default",
+    seed: int | None = None,
+    settings: Mapping[str, Any] | None = None,
+    out: StrPath | None = None,
+    workdir: StrPath | None = None,
+    overwrite: bool = False,
+    progress: bool = True,
+    **reading: Unpack[ReadArguments],
+) -> Model:
+    """`fit`, on the records that `part` keeps of those that were read."""
     options = ReadOptions(**reading)
     if options.keep_case:
         settings = {**(settings or {}), "keep_case": True}
+    preset, settings = with_guarantee(preset, settings or {}, epsilon, delta, vocabulary)
     workdir = store.workdir_for(out, workdir, overwrite)
     config = presets().config(preset, settings, seed, run_version(workdir, overwrite))
-    missing = [marker.strip() for marker in config.missing.split(",") if marker.strip()]
+    public_items = None if vocabulary is None else read_vocabulary(vocabulary)
     options = options.but(
-        keep_case=config.keep_case, missing=missing, infer_people=config.infer_people
+        # One person could tip which spelling is the commonest, so a private fit merges them later.
+        keep_case=config.keep_case or is_private(config),
+        missing=missing_markers(config),
+        infer_people=config.infer_people,
     )
-    records = read_sets(data, options)
-    digests = source_digests(data)
-    schema = learn_schema(config, records, never)
-    rows = schema.encode(records)
-    notes = [*what_was_read(records), *what_is_kept(records, schema, rows, config.min_count)]
+    records = part(read_sets(data, options))
+    digests = [] if is_private(config) else source_digests(data)
+    trainer, kept = prepare(config, records, never, public_items, workdir)
+    notes = [*what_was_read(records), *kept]
     for line in notes:
         log.info(line)
-    model = trainer_on(config, schema, rows).run(workdir, restart=overwrite, progress=progress)
+    model = trainer.run(workdir, restart=overwrite, progress=progress)
     model = dataclasses.replace(model, notes=notes, source_digests=digests)
     if out is not None and devices.is_leader():
         model.save(out, overwrite=overwrite)
@@ -94,8 +151,36 @@ def fit(
 
 def trainer_for(config: ConfigDict, records: Records) -> Trainer[Model]:
     """For experiments, which read their data once and train several methods on it."""
-    schema = learn_schema(config, records)
-    return trainer_on(config, schema, schema.encode(records))
+    return prepare(config, records)[0]
+
+
+def prepare(
+    config: ConfigDict,
+    records: Records,
+    never: Sequence[Sequence[str]] = (),
+    vocabulary: Sequence[str] | None = None,
+    workdir: Path | None = None,
+) -> tuple[Trainer[Model], Iterator[str]]:
+    """Learns the schema. Returns a trainer, and notes on what the schema keeps."""
+    if not is_private(config):
+        schema = learn_schema(config, records, never)
+        rows = schema.encode(records)
+        kept = what_is_kept(records, schema, rows, config.min_count)
+        return trainer_on(config, schema, rows), kept
+
+    from cddgen.sets.methods.private import resuming  # It needs the extra "private".
+
+    found, save = resuming.survey_once(config, records, vocabulary, never, workdir)
+    config = override(config, {"people": found.people, "largest_size": found.largest_size})
+    rows = found.schema.encode(records)
+    trainer = trainer_on(config, found.schema, rows)
+
+    def start() -> PyTree:
+        save()  # Only now is the run's folder known to be ours.
+        return trainer.start()
+
+    kept = what_is_guaranteed(config, records, found.schema, rows)
+    return dataclasses.replace(trainer, start=start), kept
 
 
 def trainer_on(config: ConfigDict, schema: Schema, rows: Rows) -> Trainer[Model]:

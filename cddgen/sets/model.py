@@ -99,6 +99,11 @@ class Model:
         """Streams the rows of `sample` to a file, or to standard output if `path` is None."""
         out, layout = None if path is None else Path(path), self.schema.layout
         store.require_writable(out, (), self.source_digests, overwrite)
+        if self.config.get("epsilon") and out and out.is_file() and not overwrite:
+            raise UserError(
+                f"{out} exists, and a private model cannot tell if it is the training data. "
+                "Choose another file, or give --overwrite."
+            )
         blocks = self.draw(rows, labels=labels, given=given, seed=seed, progress=progress)
         if not holds_lists(out):
             layout = layout.as_text(self.schema.items)

@@ -27,7 +27,7 @@ def test_the_default_is_near_real_data_and_far_from_coin_flips(model, profiles, 
     assert report["synthetic"]["label_accuracy"] > report["real"]["label_accuracy"] - 0.02
 
 
-@pytest.mark.parametrize("preset", presets().named)
+@pytest.mark.parametrize("preset", sorted(presets().named.keys() - {"private"}))
 def test_each_preset_fits_few_rows_compiles_once_a_phase_and_saves(
     preset, profiles, tmp_path, monkeypatch
 ):

@@ -7,6 +7,7 @@ import pandas as pd
 from jaxtyping import Bool, Int
 
 from cddgen.errors import UserError
+from cddgen.records.holdings import headcounts
 from cddgen.records.labels import UNKNOWN
 from cddgen.records.sets import Sets
 from cddgen.sets.methods.method import BLOCK, Request
@@ -16,9 +17,8 @@ def common_sizes(
     sizes: Int[np.ndarray, " rows"], people: Int[np.ndarray, " rows"], floor: int
 ) -> list[tuple[int, int]]:
     """Each size that `floor` people have, and its count. A rarer size joins the nearest of them."""
-    values, counts = np.unique(sizes, return_counts=True)
-    holders = pd.Series(people).groupby(sizes).nunique().to_numpy()
-    common = values[holders >= floor]
+    values, groups, counts = np.unique(sizes, return_inverse=True, return_counts=True)
+    common = values[headcounts(groups, people, len(values)) >= floor]
     if not len(common):
         common = np.array([pd.Series(sizes).groupby(people).median().median()])
     nearest = np.abs(values[:, None] - common).argmin(axis=1)

@@ -4,12 +4,13 @@ import collections
 
 from ml_collections import ConfigDict
 
-from cddgen.sets.methods import autoregressive, corrgan, gan_v1, independent, shared_fields
+from cddgen.sets.methods import autoregressive, corrgan, gan_v1, independent, private, shared_fields
 from cddgen.sets.methods.method import Method
 from cddgen.settings import Fields, Presets
 
 METHODS = [
     autoregressive.METHOD,
+    private.METHOD,
     corrgan.METHOD,
     independent.METHOD,
     gan_v1.METHOD,

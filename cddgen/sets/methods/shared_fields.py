@@ -1,5 +1,7 @@
 """The config fields of `fit` that every method has. docs/configuration.md explains them."""
 
+from ml_collections import ConfigDict
+
 from cddgen.records.options import MISSING_MARKERS
 from cddgen.settings import Fields
 
@@ -33,3 +35,7 @@ EARLIER: dict[int, Fields] = {
         "withheld_as_empty": False,
     },
 }
+
+
+def missing_markers(config: ConfigDict) -> list[str]:
+    return [marker.strip() for marker in config.missing.split(",") if marker.strip()]

@@ -5,11 +5,10 @@ import functools
 import jax
 import jax.numpy as jnp
 import numpy as np
-import pandas as pd
 from jaxtyping import Array, Float, Int
 
+from cddgen.records.holdings import Holdings, headcounts
 from cddgen.records.labels import UNKNOWN
-from cddgen.records.sets import Sets
 from cddgen.sets.methods.autoregressive.network import IMPOSSIBLE, Network
 
 
@@ -17,13 +16,11 @@ def size_log_shares(
     sizes: Int[np.ndarray, " rows"], people: Int[np.ndarray, " rows"], floor: int
 ) -> Float[np.ndarray, " sizes"]:
     """The log-share of each size. It tells no count or extreme of fewer than `floor` people."""
-    by_person = pd.Series(sizes).groupby(people)
-    rank = min(floor, (by_person.ngroups + 1) // 2)
-    smallest, largest = np.sort(by_person.min())[rank - 1], max(np.sort(by_person.max())[-rank], 1)
+    smallest, largest = map(int, Holdings.of(sizes, people, floor).extremes(floor))
+    largest = max(largest, 1)
     sizes = np.clip(sizes, smallest, largest)
     counts = np.bincount(sizes, minlength=largest + 1).astype(float)
-    holders = Sets.from_pairs(people, sizes, people.max() + 1, largest + 1).counts
-    rare = (holders < floor) & (np.arange(largest + 1) >= smallest)
+    rare = (headcounts(sizes, people, largest + 1) < floor) & (np.arange(largest + 1) >= smallest)
     counts[rare] = counts[rare].sum() / max(rare.sum(), 1)
     return np.where(counts > 0, np.log(np.maximum(counts, 1e-9) / len(sizes)), IMPOSSIBLE)
 

@@ -31,12 +31,15 @@ def scaled_to(config: ConfigDict, rows: int, prior_scale: float) -> ConfigDict:
 
 
 def initial_params(
-    network: Network, rows: Rows, log_shares: list[Float[np.ndarray, " _"]], seed: int
+    network: Network,
+    item_log_shares: Float[np.ndarray, " items"],
+    log_shares: list[Float[np.ndarray, " _"]],
+    seed: int,
 ) -> dict:
     """Starts each decoder's bias at the log-share of what it decodes."""
     init = jax.jit(lambda key: network.init(key, method=Network.create_parameters))
     return dict(init(jax.random.key(seed))["params"]) | {
-        "item_bias": calibration.log_shares_of(rows.sets.ids, network.items).astype(np.float32),
+        "item_bias": item_log_shares.astype(np.float32),
         "head_bias": np.maximum(np.concatenate(log_shares), LOWEST_BIAS).astype(np.float32),
     }
 
@@ -102,7 +105,8 @@ def plan(config: ConfigDict, schema: Schema, rows: Rows) -> Plan:
         )
 
     def start() -> State:
-        params = initial_params(network, rows, log_shares, config.seed)
+        item_log_shares = calibration.log_shares_of(rows.sets.ids, network.items)
+        params = initial_params(network, item_log_shares, log_shares, config.seed)
         return initial_state(params, jax.jit(steps.optimizer(config, count).init)(params))
 
     def export(state: State) -> dict:

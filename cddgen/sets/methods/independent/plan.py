@@ -5,6 +5,7 @@ from jaxtyping import Float, Int
 from ml_collections import ConfigDict
 
 from cddgen.errors import UserError
+from cddgen.records.holdings import headcounts
 from cddgen.records.labels import UNKNOWN
 from cddgen.records.schema import Rows, Schema
 from cddgen.records.sets import Sets
@@ -21,7 +22,8 @@ def plan(config: ConfigDict, schema: Schema, rows: Rows) -> Plan:
     combinations, groups, sizes = np.unique(
         rows.labels, axis=0, return_inverse=True, return_counts=True
     )
-    is_common = (headcounts(groups, people) >= floor) & (combinations != UNKNOWN).all(axis=1)
+    holders = headcounts(groups, people, len(combinations))
+    is_common = (holders >= floor) & (combinations != UNKNOWN).all(axis=1)
     arrays: dict = {"conditions": {"labels": combinations[is_common], "counts": sizes[is_common]}}
     is_rare = ~is_common[groups]
     groups = np.where(is_rare, is_common.sum(), np.cumsum(is_common)[groups] - 1)
@@ -38,12 +40,6 @@ def plan(config: ConfigDict, schema: Schema, rows: Rows) -> Plan:
         raise UserError(f"The data has the sets of fewer than {floor} people.")
     arrays["rates"] = floored_rates(rows.sets.take(kept), groups[kept], people[kept], floor)
     return Plan(phases=[], start=dict, export=lambda _: arrays)
-
-
-def headcounts(
-    groups: Int[np.ndarray, " rows"], people: Int[np.ndarray, " rows"]
-) -> Int[np.ndarray, " groups"]:
-    return Sets.from_pairs(groups, people, int(groups.max()) + 1, int(people.max()) + 1).sizes
 
 
 def group_counts(sets: Sets, groups: Int[np.ndarray, " rows"]) -> Int[np.ndarray, "groups width"]:

@@ -1,0 +1,62 @@
+"""The detection gap of `fit --epsilon`, with and without a public vocabulary.
+
+No set comes with a public vocabulary, so every item of its training and test files stands for one.
+Noise comes from the operating system, so each repeat differs.
+"""
+
+import itertools
+import json
+import time
+
+import cddgen
+from cddgen.cli.options import assignment
+from cddgen.records.options import ReadOptions
+from cddgen.records.reader import read_like, read_sets
+from cddgen.sets import scores
+from experiments.benchmarks.measure import arguments, files, labels_of
+
+ROWS = 10_000  # The detector reads fewer than this.
+
+
+def main() -> None:
+    parser = arguments(__doc__)
+    parser.add_argument("--epsilons", nargs="+", type=float, default=[1, 4, 10])
+    parser.add_argument("--vocabulary", nargs="+", choices=("yes", "no"), default=["yes", "no"])
+    parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--set", action="append", default=[], type=assignment, dest="settings")
+    flags = parser.parse_args()
+    for name in flags.sets:
+        paths = files(flags.data, name)
+        labels = labels_of(paths[0])
+        train = read_sets(paths[0], ReadOptions(items="items", labels=labels))
+        test = read_like(paths[1], train.layout)
+        scorer = scores.Scorer.of(train, test)
+        real, coins = (
+            scores.detection_auc(own, scorer.test) for own in (scorer.train, scorer.coins)
+        )
+        assert real is not None and coins is not None
+        runs = itertools.product(range(flags.repeats), flags.epsilons, flags.vocabulary)
+        for seed, epsilon, is_public in runs:
+            started = time.process_time()
+            model = cddgen.fit(
+                paths[0],
+                labels=labels,
+                epsilon=epsilon,
+                vocabulary=sorted({*train.names, *test.names}) if is_public == "yes" else None,
+                seed=seed,
+                settings=dict(flags.settings),
+                progress=False,
+            )
+            seconds = round(time.process_time() - started)
+            auc = scores.detection_auc(scorer.encode(model.records(ROWS)), scorer.test)
+            assert auc is not None
+            row = {"set": name, "epsilon": epsilon, "vocabulary": is_public, "cpu_seconds": seconds}
+            row |= {
+                "items": len(model.schema.items),
+                "gap": round((auc - real) / (coins - real), 3),
+            }
+            print(json.dumps(row), flush=True)
+
+
+if __name__ == "__main__":
+    main()
