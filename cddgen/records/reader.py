@@ -52,11 +52,14 @@ def read_like(
     encoding: str | None = None,
     sheet: str | None = None,
     names: Any = None,
+    *,
+    free_text: bool = False,
 ) -> Records:
     """Reads test rows, a sample or queries, which have the layout of data that was read before.
 
     Ids and labels are optional, and a list column named "items" serves for any layout. `sheet`
     applies to a workbook and `names` to a matrix, since one option can stand for several inputs.
+    Cells of `free_text` may hold sentences, so it is no error if their separator is unclear.
     """
     options = ReadOptions(
         encoding=encoding,
@@ -77,7 +80,7 @@ def read_like(
         opening = options.but(items=layout.items or None, labels=wanted)
     source = open_data(data, opening)
     if not isinstance(source, Grid) or layout.header or has_items_column(source.top):
-        records = read_table_like(table_in(source, opening), layout, options)
+        records = read_table_like(table_in(source, opening), layout, options, free_text)
     elif layout.kind == "baskets":
         records = read_baskets_like(source, layout, options)
     else:
@@ -110,7 +113,9 @@ def bare_table_like(grid: Grid, layout: Layout) -> pd.DataFrame:
     return table
 
 
-def read_table_like(table: pd.DataFrame, layout: Layout, options: ReadOptions) -> Records:
+def read_table_like(
+    table: pd.DataFrame, layout: Layout, options: ReadOptions, free_text: bool = False
+) -> Records:
     present = set(map(folded, table.columns)) - {""}
     options = options.but(
         id=layout.ids if present.issuperset(map(folded, layout.ids)) else (),
@@ -140,7 +145,10 @@ def read_table_like(table: pd.DataFrame, layout: Layout, options: ReadOptions) -
         return tabular.read_columns(
             table, options.but(items=items, layout="long", quantity=quantity)
         )
-    separator = separator_like(values_of(table[items]), layout.separator)
+    cells = values_of(table[items])
+    separator = separator_like(cells, layout.separator)
+    if free_text and separator is None and len(lists.likely_styles(cells)) > 1:
+        separator = lists.USUAL
     return tabular.read_columns(table, options.but(items=items, layout="list", separator=separator))
 
 
