@@ -1,79 +1,75 @@
 """Reads a person's own words as the items of a model."""
 
 import functools
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator
 
-from cddgen.advice.answer import ItemReading
-from cddgen.advice.settings import AdviceSettings
-from cddgen.advice.spellings import SkillSpellings
-from cddgen.files.cells import folded
-from cddgen.profiles.compounds import parts_of
-from cddgen.profiles.extraction import Extractor
-from cddgen.profiles.lexicon import Lexicon
-from cddgen.profiles.names import JOINER, skill_name
-from cddgen.profiles.splitting import Splitter
-from cddgen.profiles.synonyms import with_aliases
-from cddgen.words.model import Model as WordModel
+from cddgen.advice import jobs
+from cddgen.advice.answer import Named, Reading
+from cddgen.advice.cv import CvReader, Line
+from cddgen.advice.mentions import MentionFinder
+from cddgen.advice.stances import Stances, heading_cue
+from cddgen.errors import UserError
+
+LONGEST_TEXT = 50_000
+LONGEST_QUOTED = 80
+TITLE_LINES = 2  # A CV names the job in one of its first lines.
 
 
 class ItemReader:
-    """`items` has the commonest first. `edits` are the skills' rows of a mapping."""
-
-    def __init__(
-        self,
-        items: Sequence[str],
-        edits: Mapping[str, str],
-        word_model: WordModel | None,
-        lexicon: Lexicon,
-        settings: AdviceSettings,
-    ) -> None:
-        self.items, self.edits, self.word_model = items, edits, word_model
-        self.lexicon, self.settings = lexicon, settings
-        self.known = set(items)
-        self.by_folded = {folded(item): item for item in reversed(items)}
-        self.splitter = Splitter(lexicon, settings)
-
-    # Queries that spell every item as the model does need neither of these.
-    @functools.cached_property
-    def spellings(self) -> SkillSpellings:
-        return SkillSpellings(self.items, self.lexicon, self.settings, self.word_model)
+    def __init__(self, finder: MentionFinder) -> None:
+        self.finder, self.english = finder, finder.english
 
     @functools.cached_property
-    def extractor(self) -> Extractor:
-        by_name = {skill_name(item): item for item in reversed(self.items) if skill_name(item)}
-        return Extractor(with_aliases(by_name, self.lexicon) | by_name, self.lexicon, self.settings)
+    def cv_reader(self) -> CvReader:
+        return CvReader(
+            self.english,
+            self.finder.lexicon,
+            is_skill=lambda text: bool(self.finder.named(text)),
+            heading_cue=functools.partial(heading_cue, english=self.english),
+        )
 
-    def read(self, text: str) -> ItemReading:
-        """The items that a name, a short list or a sentence stands for."""
-        if text in self.known:
-            return ItemReading(typed=text, items=[text])
-        if items := self._named(text):
-            return ItemReading(typed=text, items=items)
+    def independent_parts(self, text: str) -> list[str]:
+        """A plain list falls into names, and the rows of a file share most of theirs."""
+        if "\n" in text or ":" in text or "&" in text or text in self.finder.items:
+            return [text]
+        return [part.strip() for part in text.split(";") if part.strip()]
 
-        field = self.splitter.split(text)
-        items = self.extractor.find(field.prose) if field.prose else []
-        unrecognized = []
-        for entry in field.entries:
-            if named := self._named(entry) or self._named_in_parts(entry):
-                items += named
-            else:
-                unrecognized.append(entry)
-        if not items:
-            return ItemReading(typed=text, unrecognized=[text])
-        return ItemReading(typed=text, items=list(dict.fromkeys(items)), unrecognized=unrecognized)
+    def read(self, text: str) -> Reading:
+        """Reads a name, a list, some sentences or a whole CV."""
+        if len(text) > LONGEST_TEXT:
+            raise UserError(
+                f"A text has {len(text):,} characters, and the limit is {LONGEST_TEXT:,}."
+            )
+        if items := self.finder.exactly_named(text):
+            return Reading([Named(text, item) for item in items])
 
-    def _named(self, text: str) -> list[str]:
-        if (edited := self.edits.get(skill_name(text))) is not None:
-            names = map(folded, edited.split(JOINER))
-            return [self.by_folded[name] for name in names if name in self.by_folded]
-        found = self.by_folded.get(folded(text)) or self.spellings.find(text)
-        return [found] if found else []
+        lines = self.cv_reader.lines(text)
+        names = [name for line in lines for name in self._names(line)]
+        told = [line.text for line in lines if line.section != "ignored"]
+        own_jobs = [job for line in told for job in jobs.titles(jobs.JOB, line)]
+        openings = [job for line in told[:TITLE_LINES] for job in jobs.opening_title(line)]
+        return Reading(
+            names=names or [Named(shortened(text), "")],
+            jobs=own_jobs + [job for job in openings if not self._is_skill(job)],
+            goals=[goal for line in told for goal in jobs.titles(jobs.GOAL, line)],
+        )
 
-    def _named_in_parts(self, entry: str) -> list[str]:
-        """An entry such as "java/sql" is split only if every part is known."""
-        items = []
-        for part in parts_of(entry, self.lexicon):
-            if not (named := self._named(part)):
-                return []
-            items += named
-        return items
+    def _is_skill(self, text: str) -> bool:
+        """A model of adverts may have "data analyst" among its skills."""
+        is_job = text.lower().rpartition(" ")[2] in self.finder.lexicon.roles
+        return not is_job and bool(self.finder.named(text))
+
+    def _names(self, line: Line) -> Iterator[Named]:
+        if line.section == "ignored":
+            return
+        mentions = self.finder.find(line.text)
+        usual = line.section if line.section in ("wished", "denied") else "held"
+        stances = Stances(line.text, mentions, usual, self.english).read()
+        for (start, end, items), stance in zip(mentions, stances, strict=True):
+            if stance in ("held", "wished", "denied"):
+                typed = line.text[start:end].lstrip("-\u2013 ").rstrip(".")
+                yield from (Named(typed, item, stance) for item in items or [""])
+
+
+def shortened(text: str) -> str:
+    return text if len(text) <= LONGEST_QUOTED else " ".join(text[:LONGEST_QUOTED].split()) + "..."

@@ -1,15 +1,18 @@
 """The people whom advice is asked for, in their own words."""
 
 import dataclasses
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 
 import pandas as pd
 
-from cddgen.advice.table import joined
+from cddgen.advice.answer import joined, unique
 from cddgen.errors import UserError
-from cddgen.files.cells import tidy, values_of
+from cddgen.files.cells import folded, tidy, values_of
 from cddgen.files.sources import is_workbook
+from cddgen.records import brackets
+from cddgen.records.lists import mark_of, split_cell
 from cddgen.records.reader import Data, read_like
+from cddgen.records.records import Records
 from cddgen.sets.model import Model
 
 
@@ -29,7 +32,27 @@ class Queries:
 
 
 def distinct(texts: Iterable[str]) -> list[str]:
-    return sorted(set(map(tidy, texts)) - {""})
+    return unique(map(tidy, texts))
+
+
+def own_texts(records: Records, known: Container[str], usual: str) -> list[list[str]]:
+    """A cell that holds more than the model's names is read as written: it may be a whole CV.
+
+    `usual` is the separator of the training data.
+    """
+    named, layout = records.sets.named(records.names), records.layout
+    if layout.kind != "list" or layout.separator in brackets.WRITERS:
+        return named
+    no_answers = set(map(folded, layout.missing))
+
+    def texts(cell: object, names: list[str]) -> list[str]:
+        parts = list(map(tidy, split_cell(cell, mark_of(layout.separator))))
+        if all(part in known or not part or folded(part) in no_answers for part in parts):
+            return names
+        is_spaced_list = layout.separator == usual == " "
+        return [cell] if isinstance(cell, str) and not is_spaced_list else parts
+
+    return list(map(texts, values_of(records.table[layout.items]), named, strict=True))
 
 
 def read_queries(
@@ -47,8 +70,11 @@ def read_queries(
         table = pd.DataFrame({schema.layout.items or "items": [joined(map(tidy, given))]})
         return Queries(texts=[distinct(given)], labels={}, table=table)
 
-    records = read_like(source, schema.layout, encoding, sheet)
-    texts = [distinct([*own, *given]) for own in records.sets.named(records.names)]
+    records = read_like(source, schema.layout, encoding, sheet, free_text=True)
+    texts = [
+        distinct([*own, *given])
+        for own in own_texts(records, set(schema.items), schema.layout.separator)
+    ]
     labels = {
         schema.labels[schema.find_label(name)].name: list(map(tidy, values_of(records.table[name])))
         for name in records.layout.labels

@@ -1,4 +1,4 @@
-"""The numbers that shape how a person's words are read. docs/profiles.md explains each."""
+"""The numbers that shape advice. docs/advice.md explains each."""
 
 import dataclasses
 
@@ -7,6 +7,13 @@ from cddgen.profiles.settings import ReadingSettings
 
 @dataclasses.dataclass(frozen=True)
 class AdviceSettings(ReadingSettings):
+    # Reading.
     shortest_with_two_typos: int = 10
+    fewest_skills: int = 3
     title_candidates: int = 5
-    least_title_confidence: float = 0.02
+    least_title_confidence: float = 0.2
+    # Reasons.
+    profiles_per_profession: int = 2000
+    required_skills: int = 10
+    least_required_share: float = 0.05
+    least_pointing_ratio: float = 1.5

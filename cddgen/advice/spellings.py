@@ -1,16 +1,34 @@
 """Finds which of a model's names a person has typed."""
 
 import functools
+import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from cddgen.advice.settings import AdviceSettings
 from cddgen.profiles.lexicon import Lexicon
 from cddgen.profiles.names import key_of, skill_name
+from cddgen.profiles.professions import plain_title
 from cddgen.profiles.qualifiers import Trimmer
 from cddgen.profiles.synonyms import Synonyms
 from cddgen.profiles.typos import differing_words, is_typo, mean_alike, same_digits_and_marks
 from cddgen.text.typos import TypoIndex
 from cddgen.words.model import Model as WordModel
+
+INITIALS = re.compile(r"(?<![\w.+#])[A-Za-z]{2,4}(?![\w.+#])")
+
+
+def spelt_out(title: str, lexicon: Lexicon) -> str:
+    """Gives the initials in a title their usual name: "ML engineer" is no mechanical one."""
+
+    def usual_name(initials: re.Match[str]) -> str:
+        concept = lexicon.aliases.get(initials[0].lower(), "")
+        return lexicon.names_of[concept][0] if concept else initials[0]
+
+    return INITIALS.sub(usual_name, title)
+
+
+def title_key(title: str, lexicon: Lexicon) -> str:
+    return plain_title(spelt_out(title, lexicon), lexicon)
 
 
 class Spellings:
@@ -57,7 +75,9 @@ class Spellings:
         for key, edit in self.index.one_edit_from(key_of(typed)):
             meant = skill_name(self.by_key[key])
             believable = is_typo(typed, meant, edit, self.settings, lenient=True)
-            if believable or self._is_long_enough(typed, meant):
+            # Few people mistype a first letter, and "milling" is not "billing".
+            is_other_word = edit.place == 0 and edit.kind == "changed"
+            if (believable and not is_other_word) or self._is_long_enough(typed, meant):
                 yield self.by_key[key]
         for key in self.index.two_edits_from(key_of(typed)):
             if self._is_long_enough(typed, skill_name(self.by_key[key])):
@@ -107,10 +127,17 @@ class SkillSpellings(Spellings):
             or self._as_typo(trimmed)
         )
 
+    def concept(self, name: str) -> str:
+        """A key that all names of one skill share, whatever their level or version."""
+        typed = self.trimmer.trim(skill_name(name)).to
+        return self._sole_meaning(typed) or self.synonyms.concept(typed).key or name
+
     def _as_synonym(self, typed: str) -> str | None:
-        """An abbreviation with several meanings is read if the names have just one of them."""
-        if found := self.by_concept.get(self.synonyms.concept(typed).key):
-            return found
+        found = self.by_concept.get(self.synonyms.concept(typed).key)
+        return found or self.by_concept.get(self._sole_meaning(typed))
+
+    def _sole_meaning(self, typed: str) -> str:
+        """An abbreviation with several meanings has one, if the names have just one of them."""
         meanings = self.lexicon.doubtful_aliases.get(self.lexicon.loose_key(typed), ())
-        present = [self.by_concept[key] for key in meanings if key in self.by_concept]
-        return present[0] if len(present) == 1 else None
+        present = [key for key in meanings if key in self.by_concept]
+        return present[0] if len(present) == 1 and not self.lexicon.knows(typed) else ""

@@ -1,13 +1,14 @@
-"""Reads a free-text title as a value of a model's label."""
+"""Reads a free-text title as a value of a model's label, or else as an occupation of O*NET."""
 
 import collections
 from collections.abc import Mapping, Sequence
 
+from cddgen.advice.answer import TitleReading
+from cddgen.advice.onet import Onet
 from cddgen.advice.settings import AdviceSettings
-from cddgen.advice.spellings import Spellings
+from cddgen.advice.spellings import Spellings, spelt_out, title_key
 from cddgen.files.cells import folded
 from cddgen.profiles.lexicon import Lexicon
-from cddgen.profiles.professions import plain_title
 from cddgen.titles.model import Model as TitleModel
 
 
@@ -21,10 +22,12 @@ class TitleReader:
         model: TitleModel | None,
         lexicon: Lexicon,
         settings: AdviceSettings,
+        onet: Onet | None = None,
     ) -> None:
-        self.edits, self.model, self.lexicon, self.settings = edits, model, lexicon, settings
+        self.edits, self.model, self.onet = edits, model, onet
+        self.lexicon, self.settings = lexicon, settings
         self.by_folded = {folded(value): value for value in values}
-        plain = {value: plain_title(value, lexicon) for value in values}
+        plain = {value: title_key(value, lexicon) for value in values}
         # Values such as "grade 1" and "grade 2" read alike, so neither can be meant loosely.
         uses = collections.Counter(plain.values())
         self.by_plain = {
@@ -32,13 +35,17 @@ class TitleReader:
         }
         self.spellings = Spellings(self.by_plain, lexicon, settings)
 
-    def read(self, texts: Sequence[str]) -> dict[str, str | None]:
-        """The value that each text stands for, or None."""
-        found = {text: self._by_spelling(text) for text in texts}
-        unread = [text for text, value in found.items() if value is None]
-        if self.model and unread:
-            coded = self.model.normalize(unread, top=self.settings.title_candidates)
-            found |= zip(unread, map(self._likeliest_value, coded.to_dict("records")), strict=True)
+    def read(self, texts: Sequence[str], *, loosely: bool = True) -> dict[str, TitleReading]:
+        """Words that may be no title at all are not read `loosely`, as a model of titles does."""
+        found = {text: TitleReading(typed=text, value=self._by_spelling(text)) for text in texts}
+        unread = [text for text, title in found.items() if title.value is None]
+        coded = self._coded(unread) if loosely else {}
+        for text in unread:
+            occupations = coded.get(text, [])
+            # A name that O*NET lists is surer than what a model makes of it.
+            if self.onet and (code := self.onet.code_of(text, loosely=loosely)):
+                occupations = [(code, self.onet.titles[code]), *occupations]
+            found[text] = self._by_occupation(text, occupations)
         return found
 
     def _by_spelling(self, text: str) -> str | None:
@@ -47,15 +54,30 @@ class TitleReader:
             return self.by_folded[key]
         if key in self.edits:
             return self.by_folded.get(folded(self.edits[key]))
-        words = self.spellings.find(plain_title(text, self.lexicon))
+        words = self.spellings.find(title_key(text, self.lexicon))
         return self.by_plain[words] if words else None
 
-    def _likeliest_value(self, coded: Mapping) -> str | None:
-        """The likeliest of a title's occupations that is among the values."""
-        for rank in range(1, self.settings.title_candidates + 1):
-            # A small taxonomy has fewer occupations than were asked for.
-            occupation = folded(coded.get(f"occupation_{rank}"))
-            is_value = bool(occupation) and occupation in self.by_folded
-            if is_value and coded[f"confidence_{rank}"] >= self.settings.least_title_confidence:
-                return self.by_folded[occupation]
-        return None
+    def _coded(self, texts: Sequence[str]) -> dict[str, list[tuple[str, str]]]:
+        """The code and name of each title's likely occupations, the likeliest first."""
+        if self.model is None or not texts:
+            return {}
+        ranks = range(1, self.settings.title_candidates + 1)
+        titles = [spelt_out(text, self.lexicon) for text in texts]
+        rows = self.model.normalize(titles, top=len(ranks)).to_dict("records")
+        return {
+            text: [
+                (row[f"code_{rank}"], row[f"occupation_{rank}"])
+                for rank in ranks
+                # A small taxonomy has fewer occupations than were asked for.
+                if folded(row.get(f"code_{rank}"))
+                and row[f"confidence_{rank}"] >= self.settings.least_title_confidence
+            ]
+            for text, row in zip(texts, rows, strict=True)
+        }
+
+    def _by_occupation(self, text: str, coded: Sequence[tuple[str, str]]) -> TitleReading:
+        for _, occupation in coded:
+            if value := self._by_spelling(occupation):
+                return TitleReading(typed=text, value=value)
+        codes = (code for code, _ in coded if self.onet and code in self.onet.titles)
+        return TitleReading(typed=text, code=next(codes, None))

@@ -1,5 +1,7 @@
-"""`suggest`. It imports what it needs only when it runs."""
+"""`suggest` and `serve`. They import what they need only when they run."""
 
+import argparse
+import contextlib
 import sys
 from pathlib import Path
 from typing import Any
@@ -37,16 +39,38 @@ def show_one_person(
     given: list[str],
     labels: dict[str, str],
     top: int,
+    reasons: bool,
     sheet: str | None,
     **options: Any,
 ) -> None:
     from cddgen.advice.counsellor import Counsellor
     from cddgen.advice.queries import read_queries
+    from cddgen.advice.reasons import Explainer
     from cddgen.advice.terminal import as_lines
 
     person = read_queries(model, queries, given, sheet=sheet)
-    (answer,) = Counsellor(model, **options).answers(person, labels, top)
-    print(*as_lines(answer), sep="\n")
+    counsellor = Counsellor(model, **options)
+    (answer,) = counsellor.answers(person, labels, top)
+    why = Explainer(counsellor).reasons(answer, top=top) if reasons else None
+    print(*as_lines(answer, why), sep="\n")
+
+
+def serve(
+    settings: list[tuple[str, str]], sheet: str | None, no_browser: bool, **options: Any
+) -> None:
+    from cddgen.advice.web import serving
+
+    if sheet is not None:
+        raise cddgen.UserError("--sheet is for a workbook of queries, and `serve` reads none.")
+    changes = shared.one_value_each(settings, "--set")
+    with contextlib.suppress(KeyboardInterrupt):  # That is how a server is meant to end.
+        serving.serve(settings=changes, browser=sys.stdout.isatty() and not no_browser, **options)
+
+
+def add_reading(parser: argparse.ArgumentParser) -> None:
+    add_skill_reading(parser)
+    summary = "O*NET's database, or 'onet' to download it, for professions that the model lacks"
+    parser.add_argument("--onet", metavar="DATABASE", help=summary)
 
 
 def add_commands(commands: shared.Commands) -> None:
@@ -61,4 +85,13 @@ def add_commands(commands: shared.Commands) -> None:
     shared.repeatable(parser, "--label", "a wanted label", **label)
     add("--top", metavar="K", type=int, default=10, help="how many items to suggest")
     add("--method", choices=("direct", "generated"), help="'generated' is the CorrGAN paper's")
-    add_skill_reading(parser)
+    add("--reasons", action="store_true", help="say why, and what the profession requires")
+    add_reading(parser)
+
+    parser = shared.command(commands, serve, "Open a page that gives career advice.")
+    add = parser.add_argument
+    add("model", metavar="MODEL", type=Path)
+    add("--host", default="127.0.0.1", help="the address to listen on; loopback if left out")
+    add("--port", metavar="N", type=int, default=8000, help="8000 if left out; 0 takes a free one")
+    add("--no-browser", action="store_true", help="do not open the page in a browser")
+    add_reading(parser)

@@ -16,6 +16,10 @@ def test_one_person(model):
         "suggested_label",
         "suggested_label_probability",
         "read_as",
+        "recognized_items",
+        "denied_items",
+        "wished_items",
+        "understood",
     ]
     assert item_sets(advice, "suggested_items") == [{"hadoop", "hive"}]
     assert advice.unrecognized_items[0] == "juggling"

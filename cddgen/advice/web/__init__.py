@@ -1,0 +1,1 @@
+"""The counsellor's page and its JSON API. Only `serving` can be imported without the extra."""
