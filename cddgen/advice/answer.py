@@ -1,6 +1,7 @@
 """Advice as data. The table, the terminal and the page only show it."""
 
 import dataclasses
+import functools
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
@@ -53,25 +54,25 @@ class Reading:
         items = (own.item for own in self.names if own.stance == stance)
         return unique(item for item in items if item not in unless)
 
-    @property
+    @functools.cached_property
     def held(self) -> list[str]:
         """A denial outweighs a mere mention."""
         return self._items("held", unless=self._items("denied"))
 
-    @property
+    @functools.cached_property
     def wished(self) -> list[str]:
         return self._items("wished", unless=self.held)
 
-    @property
+    @functools.cached_property
     def denied(self) -> list[str]:
         return self._items("denied", unless=self.wished)
 
-    @property
+    @functools.cached_property
     def unrecognized(self) -> list[str]:
         """What the person seems to hold, and the model lacks."""
         return unique(own.typed for own in self.names if not own.item and own.stance == "held")
 
-    @property
+    @functools.cached_property
     def reworded(self) -> list[Named]:
         return list(dict.fromkeys(own for own in self.names if own.item not in ("", own.typed)))
 

@@ -39,6 +39,20 @@ def title_label(schema: Schema) -> Label | None:
     return label if label is not None and not label.binned else None
 
 
+def own_names(schema: Schema) -> dict[str, str]:
+    """Each item's name without that of its list."""
+    names = (name for column in schema.item_lists for name in column.values)
+    return dict(zip(schema.items, names, strict=True))
+
+
+def items_by_name(names: Mapping[str, str]) -> dict[str, str]:
+    """A name without its list's stands for the first list that has it."""
+    items: dict[str, str] = {}
+    for item, name in names.items():
+        items.setdefault(name, item)
+    return items | {item: item for item in names}
+
+
 class Counsellor:
     """Loads what it needs once, and then answers any queries. The arguments are `suggest`'s."""
 
@@ -62,9 +76,9 @@ class Counsellor:
         self.onet = None if onet is None else Onet(onet, self.lexicon, self.settings)
         self.title_label = title_label(model.schema)
         self.professions = self.title_label.values if self.title_label else ()
-        self.names = {item: item for item in model.schema.items}
+        self.names = own_names(model.schema)
         self.finder = MentionFinder(
-            self.names,
+            items_by_name(self.names),
             self.edits.skill,
             word_model(words),
             self.lexicon,

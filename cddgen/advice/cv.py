@@ -23,9 +23,10 @@ ADDRESS = re.compile(
     re.IGNORECASE,
 )
 CAPITALS = r"[A-Z][\w'&-]{0,30}+"
-SKILLED = ("good", "great", "skilled", "expert", "adept", "best", "better", "proficient", "bad")
-SKILLED += ("poor", "weak", "strong", "excellent", "hopeless", "terrible", "useless", "ok", "look")
-AT = "".join(f"(?<!{word} )" for word in SKILLED) + r"\bat"
+# After these, "at" is followed by a skill and not by an employer.
+SKILLED = "good great skilled expert adept best better proficient strong excellent ok look"
+UNSKILLED = "bad poor weak hopeless terrible useless"
+AT = "".join(f"(?<!{word} )" for word in f"{SKILLED} {UNSKILLED}".split()) + r"\bat"
 AFTER_INTRODUCTION = re.compile(
     rf"((?i:(?:{AT}|@|\bjoined|\bemployed by|\bwork(?:s|ed|ing)? for|\bname is) |\bex-))"
     rf"{CAPITALS}(?: (?:and (?!I\b))?{CAPITALS}){{0,4}}"
@@ -74,7 +75,7 @@ class CvReader:
         headings = sum(heading_key(own) in self.english.headings for own in texts)
         if headings and len(texts) > 2:
             texts[0] = self._without_own_name(texts[0])
-        lines = []
+        lines: list[Line] = []
         for block in self._blocks(texts, has_headings=headings > 1):
             lines += self._without_employers(block)
         return [Line(self._without_names(own.text), own.section) for own in lines]

@@ -2,9 +2,10 @@
 
 import functools
 from collections.abc import Iterator
+from typing import cast
 
 from cddgen.advice import jobs
-from cddgen.advice.answer import Named, Reading
+from cddgen.advice.answer import Named, Reading, Stance
 from cddgen.advice.cv import CvReader, Line
 from cddgen.advice.mentions import MentionFinder
 from cddgen.advice.stances import Stances, heading_cue
@@ -66,9 +67,9 @@ class ItemReader:
         usual = line.section if line.section in ("wished", "denied") else "held"
         stances = Stances(line.text, mentions, usual, self.english).read()
         for (start, end, items), stance in zip(mentions, stances, strict=True):
-            if stance in ("held", "wished", "denied"):
+            if stance != "ignored":
                 typed = line.text[start:end].lstrip("-\u2013 ").rstrip(".")
-                yield from (Named(typed, item, stance) for item in items or [""])
+                yield from (Named(typed, item, cast(Stance, stance)) for item in items or [""])
 
 
 def shortened(text: str) -> str:

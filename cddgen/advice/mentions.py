@@ -150,7 +150,7 @@ class MentionFinder:
                 if not self._is_ordinary(folded(name)) or skill_name(name) in entries:
                     self._claim(claims, start, end, self.exactly_named(name))
 
-        unread = []
+        unread: list[tuple[int, int]] = []
         for start, end in pieces(line, BETWEEN_ENTRIES):
             if claims.is_free(start, end):
                 name = skill_name(line[start:end])
@@ -180,8 +180,8 @@ class MentionFinder:
             if word[0].lower() in self.lexicon.ambiguous:
                 self._claim(claims, *word.span(), self.named(word[0]))
         for own in [own for own in claims.mentions if own.items]:
-            if (word := LISTED_NEXT.match(line, own.end)) and claims.is_free(*word.span(1)):
-                self._claim(claims, *word.span(1), self.named(word[1]))
+            if (after := LISTED_NEXT.match(line, own.end)) and claims.is_free(*after.span(1)):
+                self._claim(claims, *after.span(1), self.named(after[1]))
 
     def _claim(self, claims: Claims, start: int, end: int, items: Sequence[str]) -> None:
         if items:

@@ -37,7 +37,7 @@ def as_row(answer: Answer) -> Row:
 def onet_columns(occupation: Occupation | None) -> Row:
     """O*NET's technologies stand where the model's items would, and `source` says so."""
     if occupation is None:
-        return {"source": "model"} | dict.fromkeys(ONET_COLUMNS, "")
+        return {"source": "model", **dict.fromkeys(ONET_COLUMNS, "")}
     cells = (
         occupation.code,
         occupation.title,

@@ -161,3 +161,11 @@ def test_synonyms_levels_and_versions_are_read_as_the_models_items():
     model = coins([["kubernetes", "docker"]])
     advice = cddgen.suggest(model, given=["I have run all of our services on K8s"])
     assert advice.suggested_items[0] == "docker"
+
+
+def test_a_model_of_several_lists_reads_names_without_their_lists():
+    table = pd.DataFrame({"uses": ["javascript;sql"] * 9, "wants": ["javascript;rust"] * 9})
+    model = coins(table, items=["uses", "wants"])
+    advice = cddgen.suggest(model, given=["I write JS", "wants=rust"]).iloc[0]
+    assert advice.recognized_items == "uses=javascript;wants=rust"
+    assert set(advice.suggested_items.split(";")) == {"uses=sql", "wants=javascript"}

@@ -51,7 +51,7 @@ class Desk:
         self.counsellor, self.explainer = counsellor, Explainer(counsellor)
         self.lock = threading.Lock()  # The readers fill their caches as they go.
         self.unprepared = list(self.explainer.profession_shares)
-        self.skills = by_folded_name(counsellor.names)
+        self.skills = [(f" {folded(name)}", item) for item, name in counsellor.names.items()]
         self.goals = by_folded_name(self.unprepared)
         self.advise(REHEARSAL, added=list(counsellor.names)[:1], goal="xyzzy")
         if onet := counsellor.onet:
