@@ -49,14 +49,15 @@ def add_commands(parent: shared.Commands) -> None:
 
     parser = shared.command(commands, train, "Learn a taxonomy.", shared.A_MODEL)
     add = parser.add_argument
-    add("--taxonomy", required=True, help="O*NET's or ESCO's folder or zip, 'onet', or a table")
+    taxonomy = "O*NET's or ESCO's folder or zip, 'onet', or a table; give one for each language"
+    add("--taxonomy", required=True, action="extend", nargs="+", help=taxonomy)
     add_sheet(parser, "the taxonomy")
     for role in ("code", "title", "description", "group"):
         add(f"--{role}-column", metavar="COL", help=f"the table's column of {role}s")
     add("--postings", metavar="FILE", help="a table of title and description")
     add("--corrections", metavar="FILE", help="a table of title and code")
     add("--words", metavar="MODEL", help="a model of words to draw on")
-    add("--word-lists", metavar="FOLDER", help="your own abbreviations, filler and ranks")
+    add("--word-lists", metavar="FOLDER", help="your own abbreviations, places and non-jobs")
     shared.add_training(parser, "default, mimick, mimick_im, gwr or gwr_im")
     shared.add_encoding(parser)
 
@@ -66,6 +67,10 @@ def add_commands(parent: shared.Commands) -> None:
     add("data", metavar="FILE", nargs="?", help="a table, or - for standard input")
     add("--column", metavar="COL", default="title", help="the column of titles")
     shared.repeatable(parser, "--title", "a title, in place of a file", dest="titles")
+    context = "a column that settles a doubtful title, such as a sector or skills"
+    shared.repeatable(parser, "--context", context, metavar="COL")
+    least = "give no code where the first has less confidence"
+    add("--min-confidence", metavar="P", type=float, default=0.0, help=least)
     add("--top", metavar="K", type=int, default=1, help="how many codes for each title")
     add("--level", help="broader groups: major, minor, broad, detailed, submajor, unit or group")
     add("--corrections", metavar="FILE", help="a table of title and code, which wins")

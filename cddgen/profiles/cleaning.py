@@ -78,7 +78,8 @@ def clean(
             Of several, the first that has a value counts.
         skills: The columns or paths of the skills, as lists or as prose.
         text: Columns or paths of other prose to find skills in.
-        titles: A model of titles. Without one, plain variants of a title are merged.
+        titles: A model of titles, for which a row's skills settle a doubtful title. Without one,
+            plain variants of a title are merged.
         words: A model of words, which helps to tell a typo from another word.
         mapping: An earlier mapping, or any table of `from` and `to`. Its rows win.
         dictionary: More skills to find in prose: a list, a file of one a line, or O*NET.
@@ -130,7 +131,8 @@ def clean(
         professions = Professions(raw_titles, [math.nan] * len(table), merges=[])
     else:
         model = title_model(titles)
-        professions = as_professions(raw_titles, edits.title, model, lexicon, own_settings)
+        held = [", ".join(row.skills) for row in rows]
+        professions = as_professions(raw_titles, held, edits.title, model, lexicon, own_settings)
 
     added = pd.DataFrame(
         {

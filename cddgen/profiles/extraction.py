@@ -52,6 +52,7 @@ class Extractor:
     ) -> None:
         self.lexicon, self.settings, self.trusted = lexicon, settings, trusted
         self.skills = {}
+        self.phrase_keys = {key_of(spelling) for spelling in dictionary if " " in spelling}
         for spelling, skill in dictionary.items():
             says_little = lexicon.says_little(spelling) or lexicon.says_little(skill)
             if spelling in trusted or not says_little:
@@ -106,7 +107,7 @@ class Extractor:
             words.append(token[0].casefold())
             key += "microsoft" if words[-1] == "ms" else key_of(words[-1])
             skill = self.skills.get(key) or self.skills.get(VERSION.sub("", key))
-            if skill and not self._runs_together_by_chance(words, key, skill):
+            if skill and not self._runs_together_by_chance(words, key):
                 best = (skill, n + 1)
         return best
 
@@ -114,11 +115,12 @@ class Extractor:
         following = bisect.bisect_right(self.sorted_keys, start)
         return following < len(self.sorted_keys) and self.sorted_keys[following].startswith(start)
 
-    def _runs_together_by_chance(self, words: Sequence[str], key: str, skill: str) -> bool:
-        """As "as a" spells "asa"."""
-        if len(words) == 1 or " " in skill or len(key) >= self.settings.shortest_run_together:
+    def _runs_together_by_chance(self, words: Sequence[str], key: str) -> bool:
+        """As "as a" spells "asa", and "I am" spells "iam"."""
+        is_long = len(key) >= self.settings.shortest_run_together
+        if len(words) == 1 or key in self.phrase_keys or is_long:
             return False
-        return not self.lexicon.vague.isdisjoint(words)
+        return not self.lexicon.vague.isdisjoint(words) or words[0] == "i"
 
     def _reads_as_word(self, text: str, mention: Mention) -> bool:
         """As in "excel at" and "go-to". A full stop says nothing either way."""

@@ -5,6 +5,8 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+import pandas as pd
+
 from cddgen.files.cells import folded
 from cddgen.profiles.lexicon import Lexicon
 from cddgen.profiles.mapping import MappingRow, in_order
@@ -12,6 +14,8 @@ from cddgen.profiles.merging import Merge, spelling_merges
 from cddgen.profiles.settings import CleaningSettings
 from cddgen.text.tokens import spelling
 from cddgen.titles.model import Model as TitleModel
+
+NO_TITLE = Merge("", "no title")
 
 
 def plain_title(title: str, lexicon: Lexicon) -> str:
@@ -33,17 +37,27 @@ class Professions(NamedTuple):
     merges: list[MappingRow]
 
 
+class Answer(NamedTuple):
+    merge: Merge
+    confidence: float = math.nan
+
+
 def coded_titles(
-    titles: Sequence[str], model: TitleModel
-) -> tuple[dict[str, Merge], dict[str, float]]:
-    """Each title's likeliest occupation, and the confidence in it."""
-    coded = model.normalize(titles)
-    confidences = dict(zip(titles, coded["confidence_1"].tolist(), strict=True))
-    merges = {
-        title: Merge(occupation, f"model, confidence {confidences[title]:.2f}")
-        for title, occupation in zip(titles, coded["occupation_1"], strict=True)
-    }
-    return merges, confidences
+    titles: Sequence[str], skills: Sequence[str], model: TitleModel, settings: CleaningSettings
+) -> list[Answer]:
+    """Each row's likeliest occupation. Its skills settle a doubtful title."""
+    rows = pd.DataFrame({"title": titles, "skills": skills}, dtype=str)
+    if model.reads_context:
+        least = settings.least_profession_confidence
+        coded = model.normalize(rows, context="skills", min_confidence=least)
+    else:
+        coded = model.normalize(rows)
+    return [
+        Answer(Merge(name, f"model, confidence {confidence:.2f}"), confidence)
+        if name
+        else Answer(Merge("", "model, no code"))
+        for name, confidence in zip(coded["occupation_1"], coded["confidence_1"], strict=True)
+    ]
 
 
 def grouped_titles(
@@ -67,16 +81,31 @@ def grouped_titles(
     return found
 
 
-def edited(title: str, merge: Merge, edits: Mapping[str, str]) -> Merge:
+def edited(title: str, answer: Answer, edits: Mapping[str, str]) -> Answer:
     """The user's edits apply to a title, and again to what it was merged into."""
-    to = edits.get(folded(title), merge.to)
+    to = edits.get(folded(title), answer.merge.to)
     if folded(to) != folded(title):
         to = edits.get(folded(to), to)
-    return merge if to == merge.to else Merge(to, "yours")
+    if to == answer.merge.to:
+        return answer
+    return Answer(Merge(to, "yours"), 1.0 if to else math.nan)
+
+
+def shared_merges(titles: Sequence[str], answers: Sequence[Answer]) -> dict[str, Merge]:
+    """A title whose rows have several professions has none: passed back, it would join them."""
+    answers_of = collections.defaultdict(list)
+    for title, answer in zip(titles, answers, strict=True):
+        answers_of[title].append(answer)
+    return {
+        title: min(own, key=lambda answer: answer.confidence).merge
+        for title, own in answers_of.items()
+        if len({answer.merge.to for answer in own}) == 1
+    }
 
 
 def as_professions(
     titles: Sequence[str],
+    skills: Sequence[str],
     edits: Mapping[str, str],
     model: TitleModel | None,
     lexicon: Lexicon,
@@ -87,25 +116,26 @@ def as_professions(
     counts = collections.Counter[str]()
     for title, count in collections.Counter(sorted(titles)).most_common():
         counts[commonest.setdefault(folded(title), title)] += count
+    spelt = [commonest[folded(title)] for title in titles]
 
     named = {title: count for title, count in counts.items() if plain_title(title, lexicon)}
     if model:
-        found, confidences = coded_titles(list(named), model)
+        found = coded_titles(spelt, skills, model, settings)
     else:
-        found, confidences = grouped_titles(named, lexicon, settings), {}
-    merges = {
-        title: edited(title, found.get(title, Merge("", "no title")), edits) for title in counts
-    }
+        grouped = grouped_titles(named, lexicon, settings)
+        found = [Answer(grouped.get(title, NO_TITLE)) for title in spelt]
+    answers = [
+        edited(title, answer if title in named else Answer(NO_TITLE), edits)
+        for title, answer in zip(spelt, found, strict=True)
+    ]
     unused = {title: Merge(to, "yours") for title, to in edits.items() if title not in commonest}
     rows = (
         MappingRow("title", title, merge.to, counts[title], merge.why)
-        for title, merge in (merges | unused).items()
+        for title, merge in (shared_merges(spelt, answers) | unused).items()
         if title != merge.to or merge.why == "yours"
     )
-    confidences |= {title: 1.0 for title, own in merges.items() if own.why == "yours" and own.to}
-    spelt = [commonest[folded(title)] for title in titles]
     return Professions(
-        names=[merges[title].to for title in spelt],
-        confidences=[confidences.get(t, math.nan) if merges[t].to else math.nan for t in spelt],
+        names=[answer.merge.to for answer in answers],
+        confidences=[answer.confidence for answer in answers],
         merges=in_order(rows),
     )

@@ -51,6 +51,8 @@ class CleaningSettings(ReadingSettings):
     # Rare entries that hold common skills.
     rare_skill_rows: int = 5
     common_skill_rows: int = 25
+    # With less, the answer of a model of titles is a guess, and the row gets no profession.
+    least_profession_confidence: float = 0.05
 
 
 @dataclasses.dataclass(frozen=True)

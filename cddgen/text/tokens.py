@@ -1,5 +1,6 @@
 """How text becomes words."""
 
+import re
 import unicodedata
 
 import regex
@@ -11,6 +12,8 @@ RUN = rf"{LETTER}[{LETTER}\p{{M}}]*"
 WORD = rf"{RUN}(?:'{RUN})*(?:(?:\+\+|#)(?!{LETTER}))?"
 EMOJI = r"\p{Extended_Pictographic}|\p{Regional_Indicator}{2}"
 TOKEN = regex.compile(f"{WORD}|{UNSPACED}|{EMOJI}|\n", regex.VERSION1)
+# The same words, for ASCII text in lower case, by the quicker library.
+ASCII_TOKEN = re.compile(r"[a-z0-9]+(?:'[a-z0-9]+)*(?:(?:\+\+|#)(?![a-z0-9]))?")
 INVISIBLE = regex.compile(r"\p{Default_Ignorable_Code_Point}")
 # Normalizing takes the square of a run of accents. Unicode's own limit for safe text is 30.
 EXCESS_MARKS = regex.compile(r"\p{M}{30}\K\p{M}+")
@@ -30,6 +33,8 @@ def tokens_by_line(text: str) -> list[str]:
 
 
 def tokenize(text: str) -> list[str]:
+    if text.isascii():
+        return ASCII_TOKEN.findall(text.lower())
     return tokens_by_line(text.replace("\n", " "))
 
 

@@ -1,4 +1,4 @@
-"""From a ranking to output columns: corrections and broader groups."""
+"""From a ranking to output columns: corrections, broader groups and the least confidence."""
 
 from collections.abc import Mapping, Sequence
 
@@ -8,7 +8,7 @@ from jaxtyping import Int
 from ml_collections import ConfigDict
 
 from cddgen.text.tokens import spelling
-from cddgen.titles.ranking import NO_CODE, Ranker, Ranking
+from cddgen.titles.ranking import NO_CODE, ContextRanker, Ranker, Ranking
 from cddgen.titles.taxonomy.groups import groups_at
 from cddgen.titles.taxonomy.taxonomy import Occupations
 from cddgen.top_k import top_k
@@ -20,10 +20,12 @@ CONFIDENCE_DECIMALS = 4
 def apply_corrections(
     ranking: Ranking, titles: Sequence[str], corrections: Mapping[str, int]
 ) -> None:
-    """Puts a corrected title's occupation first, with all of the confidence."""
+    """Puts a corrected title's occupation first, with all of the confidence, or takes its codes."""
     for title, indices, confidences in zip(titles, *ranking, strict=True):
         correct = corrections.get(spelling(title))
-        if correct is not None:
+        if correct == NO_CODE:
+            indices[:], confidences[:] = NO_CODE, 0
+        elif correct is not None:
             others = indices[indices != correct][: len(indices) - 1]
             indices[:] = NO_CODE
             indices[: 1 + len(others)] = [correct, *others]
@@ -60,11 +62,12 @@ class Coder:
         *,
         top: int,
         level: str | None,
+        min_confidence: float,
         corrections: Mapping[str, str],
     ) -> None:
         codes = groups_at(occupations, level) if level else occupations.codes
-        index_of = occupations.indices()
-        self.ranker = ranker
+        index_of = occupations.indices() | {"": NO_CODE}
+        self.ranker, self.min_confidence = ranker, min_confidence
         self.corrections = {title: index_of[code] for title, code in corrections.items()}
         self.group_of = np.unique(codes, return_inverse=True)[1] if level else None
         self.top = min(top, len(set(codes)))
@@ -74,18 +77,28 @@ class Coder:
         self.codes = pd.array([*codes, ""], str)
         self.names = pd.array([*occupations.names, ""], str)
 
-    def ranking(self, titles: Sequence[str]) -> Ranking:
+    def ranking(self, titles: Sequence[str], contexts: Sequence[str] = ()) -> Ranking:
         if not titles:
             return Ranking(np.empty((0, self.depth), int), np.empty((0, self.depth)))
-        ranking = self.ranker.rank(titles, self.depth)
+        if contexts:
+            assert isinstance(self.ranker, ContextRanker)
+            ranking = self.ranker.rank_in_context(titles, contexts, self.depth)
+        else:
+            ranking = self.ranker.rank(titles, self.depth)
         if self.corrections:
             apply_corrections(ranking, titles, self.corrections)
-        return ranking if self.group_of is None else rolled_up(ranking, self.group_of)
+        if self.group_of is not None:
+            ranking = rolled_up(ranking, self.group_of)
+        shown = ranking.confidences[:, 0].round(CONFIDENCE_DECIMALS)
+        return ranking.uncoded_where(shown < self.min_confidence)
 
-    def columns(self, titles: Sequence[str]) -> pd.DataFrame:
-        """Each distinct title is ranked once."""
-        rows, distinct = pd.factorize(np.array(titles, object))
-        ranking = self.ranking(distinct.tolist())
+    def columns(self, titles: Sequence[str], contexts: Sequence[str] | None = None) -> pd.DataFrame:
+        """Without contexts, each distinct title is ranked once."""
+        if contexts:
+            rows, ranking = np.arange(len(titles)), self.ranking(titles, contexts)
+        else:
+            rows, distinct = pd.factorize(np.array(titles, object))
+            ranking = self.ranking(distinct.tolist())
         columns = {}
         for rank in range(self.top):
             indices = ranking.indices[rows, rank]

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from ml_collections import ConfigDict
+
 from cddgen.settings import Presets
 from cddgen.words.presets import PRESETS as WORD_PRESETS
 
@@ -22,6 +24,9 @@ EXAMPLES = {
     "correction_repeats": 10,
     "description_repeats": 2,
     "task_repeats": 1,
+    "software_repeats": 2,
+    "generic_occupations": 8,
+    "generic_share": 0.02,
     "sentence_terms": 5,
     "dropout": 0.5,
     "hidden_share": 0.1,
@@ -60,11 +65,22 @@ SCORES = {
     "nearest_weight": 0.2,
     "size_weight": 0.023,
     "postings_weight": 0.033,
+    "context_weight": 0.7,
     "prior_titles": 50_000,
     "prior_depth": 5,
 }
-CONFIDENCE = {
-    "temperature": 0.09,
+NON_JOBS = {
+    "template_names": 20,
+    "listed_job_repeats": 2,
+    "least_job_weight": 0.1,
+    "non_job_penalty": 0.3,
+    "gibberish_log_odds": 2.0,
+}
+CONFIDENCE = {"temperature": 0.09, "generic_confidence": 0.25}
+# Only the fields of its confidence are version 2's alone.
+VERSION_2 = {
+    "software_repeats": 0,
+    "generic_share": 0.0,
     "no_match_score": 0.5,
     "min_known_share": 0.1,
     "most_confidence": 0.95,
@@ -75,7 +91,8 @@ DEPTHS = {"shortlist": 16, "group_depth": 64}
 DEFAULT = {
     "method": "classifier",
     "seed": 0,
-    **(FEATURES | EXAMPLES | OPTIMIZER | WORD_VECTORS | SCORES | CONFIDENCE | DEPTHS),
+    **(FEATURES | EXAMPLES | OPTIMIZER | WORD_VECTORS | SCORES),
+    **(NON_JOBS | CONFIDENCE | DEPTHS),
 }
 
 # The paper's presets are those of `words train`, with these fields added.
@@ -86,6 +103,18 @@ NAMED: dict[str, dict[str, Any]] = {
     "default": DEFAULT,
     **{name: WORD_PRESETS.fields(name) | NEAREST_CATEGORY for name in MIMICKING_PRESETS},
 }
+
+
+def earlier_mimicking(version: int) -> dict[str, Any]:
+    changed = WORD_PRESETS.earlier.get(version, {})
+    return {name: changed[name] for name in MIMICKING_PRESETS if name in changed}
+
+
+def is_version_2(config: ConfigDict) -> bool:
+    """Whether a classifier's run was begun in format version 1 or 2, however it was saved since."""
+    return "crowding" in config
+
+
 PRESETS = Presets(
     NAMED,
     positive=(
@@ -94,15 +123,12 @@ PRESETS = Presets(
         *("main_repeats", "sentence_terms", "typo_variants"),
         *("batch_size", "epochs", "chunk_steps", "learning_rate", "sharpness"),
         *(f"vector_{name}" for name in POSTINGS_WORDS),
-        *("prior_titles", "prior_depth", "temperature", "uncrowded_occupations"),
+        *("prior_titles", "prior_depth", "temperature", "non_job_penalty"),
         *NEAREST_CATEGORY,
     ),
     fractions=(
         *WORD_PRESETS.fractions,
-        *("dropout", "hidden_share", "noise_share", "typo_share", "min_known_share"),
+        *("dropout", "hidden_share", "noise_share", "typo_share", "generic_share"),
     ),
-    earlier={
-        version: {name: changed[name] for name in MIMICKING_PRESETS if name in changed}
-        for version, changed in WORD_PRESETS.earlier.items()
-    },
+    earlier={1: earlier_mimicking(1), 2: earlier_mimicking(2) | {"default": VERSION_2}},
 )

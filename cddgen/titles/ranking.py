@@ -31,7 +31,16 @@ class Ranker(Protocol):
     def embed(self, titles: Sequence[str]) -> Float[np.ndarray, "titles dimensions"]: ...
 
     def rank(self, titles: Sequence[str], depth: int) -> Ranking:
-        """At most `depth` occupations for each title. One without words gets NO_CODE."""
+        """At most `depth` occupations for each title. One that is no job gets NO_CODE."""
+        ...
+
+
+@runtime_checkable
+class ContextRanker(Protocol):
+    def rank_in_context(
+        self, titles: Sequence[str], contexts: Sequence[str], depth: int
+    ) -> Ranking:
+        """As `rank`, with a text for each title that tells more of the job. It may be empty."""
         ...
 
 

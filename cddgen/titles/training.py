@@ -2,7 +2,7 @@
 
 import dataclasses
 import logging
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ml_collections import ConfigDict
@@ -20,10 +20,11 @@ from cddgen.titles.mimicking.training import (
     with_titles_inserted,
 )
 from cddgen.titles.model import Model
-from cddgen.titles.parsing import TitleParser, title_lists
+from cddgen.titles.parsing import LIST_NAMES, TitleParser, title_lists
 from cddgen.titles.postings import read_postings
-from cddgen.titles.presets import PRESETS
+from cddgen.titles.presets import PRESETS, is_version_2
 from cddgen.titles.taxonomy.columns import Columns
+from cddgen.titles.taxonomy.languages import foreign_words, language_of, merged, own_words
 from cddgen.titles.taxonomy.reading import read_taxonomy
 from cddgen.training import devices, store
 from cddgen.training.run_record import run_version
@@ -33,7 +34,7 @@ log = logging.getLogger("cddgen")
 
 
 def train(
-    taxonomy: Table,
+    taxonomy: Table | Sequence[Table],
     *,
     sheet: str | None = None,
     code_column: str | None = None,
@@ -57,7 +58,8 @@ def train(
 
     Args:
         taxonomy: O*NET or ESCO as a folder or a zip file, "onet" to download that, or a table of
-            `code` and `title`, with `description` and `group` if you have them.
+            `code` and `title`, with `description` and `group` if you have them. A list holds one
+            taxonomy in several languages, and the first gives the names that are shown.
         sheet: The table's sheet, if it is a workbook with several.
         code_column: The table's column of codes, if its name does not say so.
         title_column: The same for the titles.
@@ -65,6 +67,7 @@ def train(
         group_column: The same for the broader groups.
         postings: A table of `title` and `description`, without codes.
         corrections: A table of `title` and `code`. These titles get these codes, and teach.
+            An empty code, or "no code", says that the title is no job.
         words: A model of words. Without one, the default trains its own on the postings.
         word_lists: A folder of lists that replace or add to the abbreviations and filler.
         preset: `default`, or one of Ha et al.'s `mimick`, `mimick_im`, `gwr` and `gwr_im`.
@@ -82,7 +85,11 @@ def train(
     require_usable_inputs(preset, config, postings, words, word_lists)
 
     columns = Columns(code_column, title_column, description_column, group_column)
-    known = read_taxonomy(taxonomy, encoding, sheet, columns)
+    sources = list(taxonomy) if isinstance(taxonomy, list | tuple) else [taxonomy]
+    if not sources:
+        raise UserError("Give a taxonomy to learn from.")
+    translations = [read_taxonomy(source, encoding, sheet, columns) for source in sources]
+    known = merged(translations)
     log.info(f"Read {known.summary()}. {known.occupations.credit}".strip())
     posted = read_postings(postings, encoding)
     corrected = read_corrections(corrections, known.occupations, encoding)
@@ -90,19 +97,26 @@ def train(
     words_folder, titles_folder = (folder / "words", folder / "titles") if folder else (None, None)
     options = {"restart": overwrite, "progress": progress}
     if config.method == "classifier":
-        parser = TitleParser(title_lists(word_lists))
+        if is_version_2(config):
+            parser = TitleParser(title_lists(word_lists, LIST_NAMES))
+        else:
+            lists = title_lists(word_lists)
+            languages = [language_of(own, lists.entries("title_english")) for own in translations]
+            parser = TitleParser(lists, frozenset().union(*map(own_words, languages)))
+            known = known._replace(foreign_words=foreign_words(languages))
         word_model = as_model(words)
         if word_model is None and (vectors := word_vector_trainer(config, posted)):
             word_model = vectors.run(words_folder, **options)
         taught = known.with_corrections(corrected)
-        trainer = classifier_trainer(config, taught, parser, posted.titles, word_model)
+        non_jobs = [title for title, code in corrected.items() if not code]
+        trainer = classifier_trainer(config, taught, parser, posted.titles, word_model, non_jobs)
         model = trainer.run(titles_folder, **options)
     else:
         corpus = with_titles_inserted(posted, config.seed, config.title_copies)
         word_model = mimicking_trainer(config, corpus).run(words_folder, **options)
         model = nearest_category_model(config, word_model, known.occupations)
 
-    digests = source_digests(taxonomy, postings, corrections)
+    digests = source_digests(*sources, postings, corrections)
     model = dataclasses.replace(model, corrections=corrected, source_digests=digests)
     if out is not None and devices.is_leader():
         model.save(out, overwrite=overwrite)

@@ -72,9 +72,9 @@ def test_made_up_profiles_come_back_as_they_were_made(title_model):
     assert result.summary["without skills: the field is empty"] == (RAW["Key skills"] == "").sum()
     is_elsewhere = RAW["Key skills"] == "SEE BELOW"
     assert set(result.outcomes[is_elsewhere]) == {"rescued from prose"}
-    coded = title_model.normalize(RAW, "job title")
+    coded = title_model.normalize(table, "job title", context="skills", min_confidence=0.05)
     assert table.profession_confidence.tolist() == pytest.approx(
-        coded.confidence_1.tolist(), abs=1e-3
+        coded.confidence_1.tolist(), abs=1e-3, nan_ok=True
     )
 
 

@@ -25,7 +25,8 @@ def test_messy_titles_get_their_codes(title_model):
     coded = title_model.normalize(POSTINGS)
     assert (coded.code_1 == coded.code).mean() > 0.85
     noise = title_model.normalize(gibberish(100, np.random.default_rng(0)))
-    assert noise.confidence_1.median() < 0.2 < 0.5 < coded.confidence_1.median()
+    assert (noise.code_1 == "").mean() > 0.9
+    assert coded.confidence_1.median() > 0.5
 
 
 def test_the_loss_is_a_softmax_over_scaled_cosines():
@@ -53,7 +54,7 @@ def test_adagrad_moves_only_the_rows_in_the_batch():
     np.testing.assert_allclose(moved, table, rtol=1e-5)
 
 
-def test_scores_and_confidences_are_as_documented(title_model):
+def test_scores_are_as_documented(title_model):
     model = with_postings_prior(title_model, POSTINGS.title.tolist())
     config, arrays, ranker = model.config, model.arrays, model.ranker
     titles = ["java engineer", "graphic designer - data", "learning scientist zzz"]
@@ -62,15 +63,9 @@ def test_scores_and_confidences_are_as_documented(title_model):
     expected = vectors @ (arrays["classes"] + config.main_weight * arrays["mains"]).T
     expected += config.nearest_weight * nearest
     expected += sum(config[f"{name}_weight"] * prior for name, prior in arrays["priors"].items())
-    indices, scores = ranker.best(ranker.parse(titles), 6)
+    indices, scores, _ = ranker.scorer.best(vectors, 6)
     np.testing.assert_allclose(scores, np.take_along_axis(expected, indices, axis=1), atol=0.02)
     assert (np.diff(scores) <= 0).all()
-
-    with_no_match = np.column_stack([scores, np.full(3, config.no_match_score)])
-    shares = softmax(with_no_match / config.temperature)[:, :-1]
-    known = np.array([[1], [1], [17 / 20]])
-    confidences = ranker.rank(titles, 6).confidences
-    np.testing.assert_allclose(confidences, config.most_confidence * known * shares, rtol=1e-4)
 
 
 def test_the_prior_favours_what_is_posted_often(title_model):

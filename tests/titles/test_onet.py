@@ -79,7 +79,7 @@ def zipped(folder):
 def test_every_release_and_format_gives_the_same(tmp_path, renamed, file_type):
     folder = write_database(tmp_path / "db", renamed, file_type)
     for source in (folder, tmp_path, zipped(folder)):
-        occupations, entries = read_taxonomy(source)
+        occupations, entries, _ = read_taxonomy(source)
         assert entries == ENTRIES
         assert occupations.groups == ["15-1252", "29-1229"]
         assert "CC BY 4.0" in occupations.credit

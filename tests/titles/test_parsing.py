@@ -37,12 +37,18 @@ def test_a_title_is_parsed_to_what_matters(title, main, qualifiers):
         ("Grpahic Artsit", "graphic artist"),
         ("graphicartist", "graphic artist"),
         ("grpahicartist", "grpahicartist"),  # Two mistakes in one word.
-        ("fraphic", "fraphic"),  # Another first letter makes another word.
-        ("jave", "jave"),  # So does any change to a short word.
+        ("graphicxartist", "graphic artist"),
+        ("gra phic artist", "graphic artist"),
+        ("graphi cartist", "graphic artist"),
+        ("gra hic artist", "graphic artist"),
+        ("senoir designers", "designer"),  # What is dropped is mended first.
+        ("dat engineer", "data engineer"),  # A short word needs its neighbour.
+        ("dat", "dat"),
+        ("Kuala Lumpur designer - Chicago, IL", "designer"),
     ],
 )
-def test_typos_and_words_run_together_are_corrected(title_model, title, terms):
-    assert title_model.ranker.parse([title])[0].main == terms.split()
+def test_typos_are_mended_and_places_dropped(title_model, title, terms):
+    assert title_model.ranker.read([title])[0].parsed.terms == terms.split()
 
 
 def test_a_model_keeps_the_users_word_lists(tmp_path):
@@ -53,8 +59,8 @@ def test_a_model_keeps_the_users_word_lists(tmp_path):
     options = {"word_lists": lists.parent, "settings": settings, "workdir": tmp_path / "run"}
     cddgen.titles.train(made_up_jobs.taxonomy(), out=tmp_path / "model", **options)
     lists.write_text("qx = statistician\n")
-    parsed = cddgen.titles.load(tmp_path / "model").ranker.parse(["QX mgr"])
-    assert parsed[0].main == ["graphic", "artist", "manager"]
+    parsed = cddgen.titles.load(tmp_path / "model").ranker.read(["QX mgr"])
+    assert parsed[0].parsed.main == ["graphic", "artist", "manager"]
     with pytest.raises(cddgen.UserError, match="differs in data"):
         cddgen.titles.train(made_up_jobs.taxonomy(), **options)
 

@@ -40,7 +40,7 @@ def esco(tmp_path):
 def test_esco_as_it_is_downloaded(esco, tmp_path):
     archive = shutil.make_archive(tmp_path / "esco", "zip", esco)
     for source in (esco, archive, esco / "occupations_en.csv"):
-        occupations, entries = read_taxonomy(source)
+        occupations, entries, _ = read_taxonomy(source)
         texts = [entry.text for entry in entries]
         assert texts == ["general", "coder", "admiral", "marshal", "hacker", "dev", "Leads."]
         assert occupations.codes == ["u:1", "u:2"]
@@ -54,7 +54,7 @@ def test_esco_as_it_is_downloaded(esco, tmp_path):
 
 
 def test_isco_groups_are_known_by_their_narrowest_codes(esco):
-    occupations, entries = read_taxonomy(esco / "ISCOGroups_en.csv")
+    occupations, entries, _ = read_taxonomy(esco / "ISCOGroups_en.csv")
     assert entries == [
         ("0110", "main", "Officers"),
         ("7512", "main", "Bakers"),
@@ -69,7 +69,7 @@ def test_isco_groups_are_known_by_their_narrowest_codes(esco):
 def test_esco_after_pandas_and_a_spreadsheet(caplog):
     header = ["Concept Uri", "Isco Group", "Preferred Label", "alt_labels"]
     rows = [["u:1", "110.0", "general", "admiral"], ["u:2", "n/a", "coder", ""]]
-    occupations, entries = read_taxonomy(pd.DataFrame(rows, columns=header))
+    occupations, entries, _ = read_taxonomy(pd.DataFrame(rows, columns=header))
     assert (occupations.groups, entries[-1]) == (["0110", ""], ("u:1", "other", "admiral"))
     assert "not ISCO's: 1, such as 'n/a'" in caplog.text
 

@@ -2,7 +2,8 @@
 
 import collections
 import dataclasses
-from collections.abc import Iterable, Sequence
+import itertools
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 from jaxtyping import Bool, Int
@@ -43,6 +44,35 @@ def frequent_bigrams(titles: Sequence[ParsedTitle], min_count: int) -> list[str]
     return sorted(bigram for bigram, count in counts.items() if count >= min_count)
 
 
+def stray_lone_terms(
+    config: ConfigDict, texts: Sequence[Sequence[str]], classes: Sequence[int]
+) -> Bool[np.ndarray, " texts"]:
+    """Marks a text of one term that many occupations' longer texts use, but hardly its own's."""
+    users = collections.defaultdict[str, list[int]](list)
+    for terms, index in zip(texts, classes, strict=True):
+        for term in terms if len(terms) > 1 else ():
+            users[term].append(index)
+
+    def is_stray(term: str, index: int) -> bool:
+        is_shared = len(set(users[term])) >= config.generic_occupations
+        return is_shared and users[term].count(index) < config.generic_share * len(users[term])
+
+    pairs = zip(texts, classes, strict=True)
+    return np.array([len(terms) == 1 and is_stray(terms[0], index) for terms, index in pairs])
+
+
+def is_left_out(
+    config: ConfigDict,
+    entries: Sequence[Entry],
+    parsed: Sequence[ParsedTitle],
+    index_of: Mapping[str, int],
+) -> Bool[np.ndarray, " entries"]:
+    """A generic name would teach that "owner" means the one occupation that happens to list it."""
+    classes = [index_of[entry.code] for entry in entries]
+    is_generic = stray_lone_terms(config, [title.terms for title in parsed], classes)
+    return is_generic & np.array([entry.kind in ("common", "other") for entry in entries])
+
+
 def examples_of(
     config: ConfigDict, taxonomy: Taxonomy, parser: TitleParser, other_terms: Iterable[str]
 ) -> Examples:
@@ -52,13 +82,15 @@ def examples_of(
     entries = [entry for entry in taxonomy.entries if repeats[entry.kind]]
     parsed = [parse_entry(parser, entry) for entry in entries]
 
+    index_of = taxonomy.occupations.indices()
+    kept = ~is_left_out(config, entries, parsed, index_of)
+    entries, parsed = (list(itertools.compress(own, kept)) for own in (entries, parsed))
+
     counts = collections.Counter(term for title in parsed for term in title.terms)
     seen_terms = [term for term, _ in counts.most_common()]
     terms = list(dict.fromkeys([*seen_terms, *other_terms]))
     strings = terms + frequent_bigrams(parsed, config.min_bigram_count)
     hashes = commonest(seen_terms, config.ngram_lengths, config.max_ngrams, 1)
-
-    index_of = taxonomy.occupations.indices()
     return Examples(
         parsed=parsed,
         classes=np.array([index_of[entry.code] for entry in entries], np.int32),

@@ -1,22 +1,16 @@
 """The rows of the classifier's table: one for each known term, bigram and character n-gram."""
 
-import functools
 import itertools
 from collections.abc import Sequence
-from string import ascii_lowercase
 
 import numpy as np
 from jaxtyping import Float
 from ml_collections import ConfigDict
 
 from cddgen.records.sets import Sets
-from cddgen.text.plurals import singular
-from cddgen.text.typos import TypoIndex
 from cddgen.titles.parsing import ParsedTitle
 from cddgen.words.ngrams import Hashes, ngram_ids
 from cddgen.words.tables import row_sums, unit
-
-CACHED_TERMS = 2**17
 
 
 def bigrams(terms: Sequence[str]) -> list[str]:
@@ -37,38 +31,9 @@ class Features:
     def __init__(self, config: ConfigDict, strings: list[str], hashes: Hashes) -> None:
         self.config, self.strings, self.hashes = config, strings, hashes
         self.rows = {string: row for row, string in enumerate(strings)}
-        self._corrected_term = functools.lru_cache(CACHED_TERMS)(self._correct)
-        self._typo_index = functools.cache(self._index_terms)
 
     def __len__(self) -> int:
         return len(self.strings) + len(self.hashes)
-
-    def _index_terms(self, initial: str) -> TypoIndex:
-        """Another first letter makes another word, so each letter is indexed when first needed."""
-        return TypoIndex(term for term in self.strings if term[:1] == initial and term.isalpha())
-
-    def _correct(self, term: str) -> list[str]:
-        """The commonest known term that is one typo away, or two known terms run together."""
-        if term in self.rows or not term.isalpha():
-            return [term]
-        lengths = self.config.corrected_lengths
-        if not min(lengths) <= len(term) <= max(lengths):
-            return [term]
-        for meant, edit in self._typo_index(term[0]).one_edit_from(term):
-            if edit.lacking in ascii_lowercase:
-                return [meant]
-        shortest = self.config.shortest_split_term
-        for cut in range(shortest, len(term) - shortest + 1):
-            halves = [singular(term[:cut]), term[cut:]]
-            if all(half in self.rows for half in halves):
-                return halves
-        return [term]
-
-    def spelling_corrected(self, title: ParsedTitle) -> ParsedTitle:
-        def corrected(terms: list[str]) -> list[str]:
-            return [known for term in terms for known in self._corrected_term(term)]
-
-        return ParsedTitle(corrected(title.main), corrected(title.qualifiers))
 
     def known_share(self, title: ParsedTitle) -> float:
         """The share of the title's characters that are in known terms."""

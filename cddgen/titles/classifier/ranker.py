@@ -4,104 +4,95 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from jaxtyping import Float, Int
+from jaxtyping import Float
 from ml_collections import ConfigDict
 
+from cddgen.titles.classifier import confidence
 from cddgen.titles.classifier.features import Features
+from cddgen.titles.classifier.reading import Reading, TitleReader
+from cddgen.titles.classifier.scoring import Best, Scorer
+from cddgen.titles.classifier.vocabulary import Vocabulary
 from cddgen.titles.parsing import ParsedTitle, TitleParser
-from cddgen.titles.ranking import Ranking, best_by_tiles
-from cddgen.top_k import top_k
-from cddgen.words.tables import compressed
+from cddgen.titles.ranking import Ranking
+
+type Vectors = Float[np.ndarray, "titles dimensions"]
+
+UNCROWDED_OCCUPATIONS = 1000
+LEAST_KNOWN_SHARE = 0.25
+CLOSENESS_POWER = 4  # Only a cosine near 1 says that the title is the main name.
 
 
-class Quantized(NamedTuple):
-    """Vectors as small whole numbers and a scale for each.
-
-    Their products are exact in any order of addition, so no score depends on the other titles.
-    """
-
-    values: Float[np.ndarray, "rows dimensions"]
-    scales: Float[np.ndarray, " rows"]
-
-
-def quantized(vectors: Float[np.ndarray, "rows dimensions"]) -> Quantized:
-    table = compressed(vectors)
-    return Quantized(table["values"].astype(np.float32), table["scales"])
+class Query(NamedTuple):
+    readings: list[Reading]
+    vectors: Vectors
 
 
 class ClassifierRanker:
-    """Scores an occupation by its class vector, its main name, its nearest name and two priors."""
-
     def __init__(
-        self, config: ConfigDict, parser: TitleParser, strings: list[str], arrays: dict
+        self,
+        config: ConfigDict,
+        parser: TitleParser,
+        vocabulary: Vocabulary,
+        strings: list[str],
+        arrays: dict,
     ) -> None:
-        self.config, self.parser, self.arrays = config, parser, arrays
+        self.config, self.arrays = config, arrays
         self.features = Features(config, strings, arrays["hashes"])
-        self.classes = quantized(arrays["classes"] + config.main_weight * arrays["mains"])
-        priors = arrays["priors"]
-        self.prior = (
-            config.size_weight * priors["size"] + config.postings_weight * priors["postings"]
-        )
+        self.reader = TitleReader(config, parser, vocabulary, self.features, arrays["letter_chain"])
+        self.scorer = Scorer(config, arrays)
+        self.weights = {name: float(weight) for name, weight in arrays["confidence"].items()}
 
-    def parse(self, titles: Sequence[str]) -> list[ParsedTitle]:
-        return [self.features.spelling_corrected(self.parser.parse(title)) for title in titles]
+    def read(self, titles: Sequence[str]) -> list[Reading]:
+        return list(map(self.reader.read, titles))
 
-    def embed(self, titles: Sequence[str]) -> Float[np.ndarray, "titles dimensions"]:
-        return self._embed(self.parse(titles))
+    def embed(self, titles: Sequence[str]) -> Vectors:
+        return self.query(titles).vectors
 
-    def _embed(self, titles: Sequence[ParsedTitle]) -> Float[np.ndarray, "titles dimensions"]:
+    def _embed(self, titles: Sequence[ParsedTitle]) -> Vectors:
         return self.features.embed(self.arrays["table"], titles, self.config.aside_weight)
 
-    def _nearest_name_cosines(
-        self, titles: Quantized, shortlists: Int[np.ndarray, "titles shortlist"]
-    ) -> Float[np.ndarray, "titles shortlist"]:
-        """Takes each occupation once, with all the titles that shortlisted it."""
-        names, offsets = self.arrays["names"], self.arrays["name_offsets"]
-        order = np.argsort(shortlists, axis=None)
-        occupations, starts = np.unique(shortlists.ravel()[order], return_index=True)
-        cosines = np.empty(shortlists.size, np.float32)
-        for index, cells in zip(occupations.tolist(), np.split(order, starts[1:]), strict=True):
-            own = slice(offsets[index], offsets[index + 1])
-            title_rows = cells // shortlists.shape[1]
-            products = names["values"][own].astype(np.float32) @ titles.values[title_rows].T
-            cosines[cells] = (products * names["scales"][own, None]).max(axis=0)
-        return cosines.reshape(shortlists.shape) * titles.scales[:, None]
+    def query(self, titles: Sequence[str]) -> Query:
+        readings = self.read(titles)
+        return Query(readings, self._embed([reading.parsed for reading in readings]))
 
-    def best(
-        self, titles: Sequence[ParsedTitle], depth: int
-    ) -> tuple[Int[np.ndarray, "titles best"], Float[np.ndarray, "titles best"]]:
-        """The indices and scores of the best `depth` occupations, or of the whole shortlist."""
-        config, shortlist = self.config, self.config.shortlist
-        vectors = quantized(self._embed(titles))
+    def evidence(self, query: Query, best: Best) -> confidence.Evidence:
+        """What bears on whether the first code is right."""
+        _, known_shares, _, is_generic, is_foreign = zip(*query.readings, strict=True)
+        mains = self.arrays["mains"][best.indices[:, 0]]
+        main_cosines = (query.vectors * mains).sum(axis=1, dtype=float).clip(min=0)
+        occupations, ones = len(self.scorer.prior), np.ones(len(mains))
+        crowding = max(np.log(occupations / UNCROWDED_OCCUPATIONS), 0)
+        return {
+            "bias": ones,
+            "lead": confidence.lead_of(confidence.shares_of(self.config, best.scores)),
+            "nearest_name": best.name_cosines[:, 0].astype(float),
+            "main_name": main_cosines**CLOSENESS_POWER,
+            "known_share": np.array(known_shares),
+            "generic": np.array(is_generic, float),
+            "occupations": np.log(occupations) * ones,
+            "names": np.log(self.scorer.offsets[-1] / occupations) * ones,
+            "crowded_english": crowding * np.logical_not(is_foreign),
+        }
 
-        def class_scores(tile: slice) -> Float[np.ndarray, "tile occupations"]:
-            scores = vectors.values[tile] @ self.classes.values.T
-            scores *= self.classes.scales
-            scores *= vectors.scales[tile, None]
-            scores += self.prior
-            return scores
-
-        indices, scores = best_by_tiles(class_scores, len(titles), max(depth, shortlist))
-        # Names are searched only for the shortlist. The rest get its lowest cosine, and stay below.
-        cosines = self._nearest_name_cosines(vectors, indices[:, :shortlist])
-        scores[:, :shortlist] += config.nearest_weight * cosines
-        scores[:, shortlist:] += config.nearest_weight * cosines.min(axis=1, keepdims=True)
-        order, scores = top_k(scores, scores.shape[1])
-        return np.take_along_axis(indices, order, axis=1), scores
-
-    def _confidence_ceiling(self) -> float:
-        """The finer a taxonomy, the less often people agree on a code, whatever the title."""
-        config = self.config
-        coarseness = min(config.uncrowded_occupations / len(self.prior), 1.0)
-        return min(config.most_confidence * coarseness**config.crowding, 1.0)
+    def _ranking(self, query: Query, depth: int, contexts: Vectors | None = None) -> Ranking:
+        best = self.scorer.best(query.vectors, depth, contexts)
+        evidence = self.evidence(query, best)
+        shares = confidence.shares_of(self.config, best.scores)
+        ceilings = np.where(evidence["generic"], self.config.generic_confidence, 1)
+        chances = confidence.confidences(self.weights, evidence, shares, ceilings)
+        ranking = Ranking(best.indices[:, :depth], chances[:, :depth])
+        return ranking.uncoded_where(np.array([not own.is_job for own in query.readings]))
 
     def rank(self, titles: Sequence[str], depth: int) -> Ranking:
-        """Confidence is a softmax in which "none of these" takes part. Unknown terms lower it."""
-        config, parsed = self.config, self.parse(titles)
-        indices, scores = self.best(parsed, depth)
-        odds = np.exp((scores.astype(float) - config.no_match_score) / config.temperature)
-        shares = odds / (1 + odds[:, : config.shortlist].sum(axis=1, keepdims=True))
-        known = np.maximum([self.features.known_share(t) for t in parsed], config.min_known_share)
-        confidences = self._confidence_ceiling() * known[:, None] * shares
-        ranking = Ranking(indices[:, :depth], confidences[:, :depth])
-        return ranking.uncoded_where(np.array([not title.main for title in parsed]))
+        return self._ranking(self.query(titles), depth)
+
+    def rank_in_context(
+        self, titles: Sequence[str], contexts: Sequence[str], depth: int
+    ) -> Ranking:
+        """The less sure and the less known a title is, the more its context counts."""
+        query = self.query(titles)
+        doubts = 1 - self._ranking(query, 1).confidences
+        known = np.maximum([[own.known_share] for own in query.readings], LEAST_KNOWN_SHARE)
+        weights = (self.config.context_weight * doubts / known).astype(np.float32)
+        hints = self._embed(list(map(self.reader.read_context, contexts)))
+        return self._ranking(query, depth, weights * hints)

@@ -10,13 +10,15 @@ from jaxtyping import Float
 from ml_collections import ConfigDict
 
 from cddgen import words
-from cddgen.titles.classifier import steps
+from cddgen.titles.classifier import confidence, steps
 from cddgen.titles.classifier.augmentation import NoisyBatches
 from cddgen.titles.classifier.examples import Examples, examples_of
+from cddgen.titles.classifier.gibberish import letter_chain
+from cddgen.titles.classifier.vocabulary import Vocabulary, vocabulary_of
 from cddgen.titles.classifier.word_vectors import term_vectors, words_by_term
 from cddgen.titles.model import Model, lists_of_version_1
-from cddgen.titles.parsing import TitleParser
-from cddgen.titles.presets import PRESETS
+from cddgen.titles.parsing import TitleParser, without_accents
+from cddgen.titles.presets import PRESETS, is_version_2
 from cddgen.titles.ranking import NO_CODE
 from cddgen.titles.taxonomy.taxonomy import Taxonomy
 from cddgen.training.batches import chunking
@@ -37,17 +39,28 @@ def ranking_arrays(examples: Examples, table: dict, classes: np.ndarray) -> dict
     titles = [examples.parsed[n] for n in named]
     name_vectors = examples.features.embed(table, titles, qualifier_weight=1.0)
     name_counts = np.bincount(examples.classes[named])
+    # An occupation has a main name in each language.
+    is_main, mains = examples.is_main_name[named], np.zeros(classes.shape, np.float32)
+    np.add.at(mains, examples.classes[named][is_main], name_vectors[is_main])
     return {
         "hashes": examples.features.hashes,
         "table": table,
         "classes": unit(classes),
-        "mains": name_vectors[examples.is_main_name[named]],
+        "mains": unit(mains),
         "names": compressed(name_vectors),
         "name_offsets": np.concatenate([[0], name_counts.cumsum()]),
         "priors": {
             "size": -centred(np.log(name_counts)),
             "postings": np.zeros(len(name_counts), np.float32),
         },
+    }
+
+
+def doubting_arrays(vocabulary: Vocabulary) -> dict:
+    """What a model needs to withhold a code, and to give its confidence."""
+    return {
+        "letter_chain": letter_chain(map(without_accents, vocabulary.counts)),
+        "confidence": {name: np.array(weight) for name, weight in confidence.WEIGHTS.items()},
     }
 
 
@@ -64,9 +77,13 @@ def with_postings_prior(model: Model, posted_titles: Sequence[str]) -> Model:
     return dataclasses.replace(model, arrays=model.arrays | {"priors": priors})
 
 
-def data_digest(taxonomy: Taxonomy, parser: TitleParser, word_vectors: np.ndarray) -> str:
+def data_digest(
+    config: ConfigDict, taxonomy: Taxonomy, parser: TitleParser, word_vectors: np.ndarray
+) -> str:
     """The word lists count only where they differ from version 1's, whose runs then resume."""
-    texts: list = list(taxonomy.entries)
+    texts: list = [
+        entry for entry in taxonomy.entries if entry.kind != "software" or config.software_repeats
+    ]
     if parser.lists != lists_of_version_1():
         texts.append(parser.lists.lines)
     return digest_of(word_vectors.ravel().view(np.int32), names=texts)
@@ -78,10 +95,14 @@ def classifier_trainer(
     parser: TitleParser,
     posted_titles: Sequence[str] = (),
     word_model: words.Model | None = None,
+    non_jobs: Sequence[str] = (),
 ) -> Trainer[Model]:
-    """One config applied to one taxonomy, with the titles of any postings and any word model."""
-    vocabulary = word_model.words[: config.vector_words] if word_model else []
-    word_of = words_by_term(vocabulary, parser)
+    """One config applied to one taxonomy, with the titles of any postings and any word model.
+
+    `non_jobs` are the user's own examples of what gets no code.
+    """
+    common_words = word_model.words[: config.vector_words] if word_model else []
+    word_of = words_by_term(common_words, parser)
     examples = examples_of(config, taxonomy, parser, other_terms=word_of)
     features = examples.features
     word_vectors = term_vectors(word_model, examples.terms, word_of)
@@ -112,12 +133,20 @@ def classifier_trainer(
         table[: len(word_vectors)] += word_vectors @ np.asarray(state.dense["projection"])
         arrays = ranking_arrays(examples, compressed(table), np.asarray(state.dense["classes"]))
         model = Model(config, taxonomy.occupations, arrays, features.strings, parser.lists)
+        if not is_version_2(config):
+            vocabulary = vocabulary_of(config, taxonomy, parser, posted_titles, non_jobs)
+            model = dataclasses.replace(
+                model,
+                arrays=arrays | doubting_arrays(vocabulary),
+                word_lists=parser.parsing_lists,
+                vocabulary=vocabulary,
+            )
         return with_postings_prior(model, posted_titles)
 
     return Trainer(
         presets=PRESETS,
         config=config,
-        data_digest=data_digest(taxonomy, parser, word_vectors),
+        data_digest=data_digest(config, taxonomy, parser, word_vectors),
         phases=[phase],
         start=start,
         export=export,

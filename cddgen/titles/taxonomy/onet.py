@@ -23,7 +23,7 @@ OTHER_TITLES, OTHER_TITLE = ("Job Titles", "Alternate Titles"), ("Job Title", "A
 SOFTWARE, PRODUCT = ("Software Skills", "Technology Skills"), ("Workplace Example", "Example")
 REPORTED_TITLES, REPORTED_TITLE = ("Sample of Reported Titles",), ("Reported Job Title",)
 TASKS, TASK = ("Task Statements",), ("Task",)
-SHORT_TITLE = ("Short Title",)
+SHORT_TITLE, IN_DEMAND = ("Short Title",), ("In Demand",)
 NO_VALUE = "n/a"
 # "Chief Financial Officer (CFO)" holds two names.
 BRACKETS = re.compile(r" \(|\)$")
@@ -51,6 +51,14 @@ def coded_cells(table: pd.DataFrame, column: Sequence[str]) -> list[tuple[str, s
 def name_entries(table: pd.DataFrame, column: Sequence[str], kind: str) -> list[Entry]:
     cells = coded_cells(table, column)
     return [Entry(code, kind, name) for code, cell in cells for name in BRACKETS.split(cell)]
+
+
+def software_entries(table: pd.DataFrame) -> list[Entry]:
+    """The products that employers ask of an occupation, by which a list of skills points to it."""
+    if not columns_like(list(table.columns), exactly=IN_DEMAND):
+        return []
+    wanted = table[[cell == "Y" for cell in texts(table, IN_DEMAND[0])]]
+    return [Entry(code, "software", product) for code, product in coded_cells(wanted, PRODUCT)]
 
 
 def find_table(
@@ -89,6 +97,8 @@ def read_onet(release: Release, occupations_file: PurePosixPath) -> Taxonomy:
         entries += description_entries(code, description)
     if (tasks := optional_table(TASKS)) is not None:
         entries += [Entry(code, "task", task) for code, task in coded_cells(tasks, TASK)]
+    if (software := find_table(release, SOFTWARE, occupations_file)) is not None:
+        entries += software_entries(software)
     return assemble(entries, groups, "soc", CREDIT)
 
 

@@ -11,7 +11,7 @@ from cddgen.errors import UserError
 from cddgen.files.cells import tidy
 
 MOST_OCCUPATIONS = 50_000
-SENTENCE_KINDS = ("description", "task")
+SENTENCE_KINDS = ("description", "task", "software")
 SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n+")
 # What an occupation leaves out describes another one.
 EXCLUSION = re.compile(r"exclud|illustrative", re.IGNORECASE)
@@ -22,8 +22,8 @@ class Entry(NamedTuple):
     """A text about one occupation.
 
     Attributes:
-        kind: For a name: `main`, `common`, `other` or `correction`. For a sentence: `description`
-            or `task`.
+        kind: For a name: `main`, `common`, `other` or `correction`. For a sentence: `description`,
+            `task` or `software`.
     """
 
     code: str
@@ -55,12 +55,15 @@ class Occupations:
 
 
 class Taxonomy(NamedTuple):
+    """`foreign_words` are those that only its names in other languages than English use."""
+
     occupations: Occupations
     entries: list[Entry]
+    foreign_words: frozenset[str] = frozenset()
 
     def with_corrections(self, corrections: Mapping[str, str]) -> "Taxonomy":
-        added = [Entry(code, "correction", title) for title, code in corrections.items()]
-        return Taxonomy(self.occupations, self.entries + added)
+        added = [Entry(code, "correction", title) for title, code in corrections.items() if code]
+        return self._replace(entries=self.entries + added)
 
     def summary(self) -> str:
         names = sum(entry.is_name for entry in self.entries)

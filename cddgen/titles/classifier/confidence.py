@@ -1,0 +1,55 @@
+"""The chance that a person would give the same code: a logistic regression on the evidence.
+
+`experiments.benchmarks.title_accuracy --fit` fits the weights. A model stores those that it was
+trained with, so new ones change no saved model.
+"""
+
+from collections.abc import Mapping
+
+import numpy as np
+from jaxtyping import Float
+from ml_collections import ConfigDict
+
+type Evidence = dict[str, Float[np.ndarray, " titles"]]
+
+WEIGHTS = {
+    "bias": -4.0,
+    "lead": 0.4,
+    "nearest_name": 0.75,
+    "main_name": 2.45,
+    "known_share": 0.8,
+    "generic": -1.4,
+    "occupations": 0.13,
+    "names": 0.28,
+    "crowded_english": -0.55,
+}
+LARGEST_SHARE = 0.999
+
+
+def shares_of(
+    config: ConfigDict, scores: Float[np.ndarray, "titles best"]
+) -> Float[np.ndarray, "titles best"]:
+    """A softmax over the shortlist, which the lower ranks continue."""
+    odds = np.exp((scores - scores[:, :1]).astype(float) / config.temperature)
+    return odds / odds[:, : config.shortlist].sum(axis=1, keepdims=True)
+
+
+def lead_of(shares: Float[np.ndarray, "titles best"]) -> Float[np.ndarray, " titles"]:
+    """The log odds of the best occupation against the rest."""
+    first = np.minimum(shares[:, 0], LARGEST_SHARE)
+    return np.log(first / (1 - first))
+
+
+def confidences(
+    weights: Mapping[str, float],
+    evidence: Evidence,
+    shares: Float[np.ndarray, "titles best"],
+    ceilings: Float[np.ndarray, " titles"],
+) -> Float[np.ndarray, "titles best"]:
+    """Lower ranks keep their ratio to the first, unless they would bring the sum above 1."""
+    log_odds = sum(weight * evidence[name] for name, weight in weights.items())
+    first = np.minimum(1 / (1 + np.exp(-log_odds)), ceilings)
+    rest = np.maximum(1 - shares[:, 0], 1 - LARGEST_SHARE)
+    chances = shares * np.minimum(first / shares[:, 0], (1 - first) / rest)[:, None]
+    chances[:, 0] = first
+    return chances
