@@ -62,7 +62,8 @@ def run(config: ConfigDict, workdir: Path) -> launch.Results:
             is_ablation = method.startswith("no_")
             if benchmark is study.benchmarks[0] and not is_ablation:
                 best = ranker.rank(answers["title"].tolist(), 1).indices[:, 0]
-                answers[method] = [benchmark.taxonomy.occupations.names[index] for index in best]
+                names = [*benchmark.taxonomy.occupations.names, ""]  # NO_CODE is the last index.
+                answers[method] = [names[index] for index in best]
     write_tables([answers], workdir / "answers.csv")
     return results
 
