@@ -30,7 +30,7 @@ FEW_CELLS = 25  # A column of so few different cells is a category, whatever com
 MANY_IDS = 20
 LONG_NUMBER = 7
 SENTENCE_WORDS = 6
-LIST, LABEL, ID, TEXT = "list", "label", "ids", "free text"
+LIST, LABEL, ID, TEXT = "further lists", "labels", "ids", "free text"
 
 
 def holds_objects(column: pd.Series) -> bool:
@@ -38,6 +38,8 @@ def holds_objects(column: pd.Series) -> bool:
 
 
 def role_of(name: str, column: pd.Series) -> str:
+    if name.startswith("Unnamed: "):
+        return ID
     if is_nested(column):
         return TEXT if holds_objects(column.head(TOP_ROWS)) else LIST
     tally = Tally.of(column)

@@ -8,7 +8,6 @@ from jaxtyping import Float
 from cddgen.records.distributions import (
     UNNAMED,
     Precision,
-    decimal_precisions,
     learn_number,
     scaled,
     with_progressions,
@@ -18,7 +17,7 @@ from cddgen.records.labels import DAY, HOUR, Date, Number, midnight, time_of_day
 from cddgen.records.progressions import Progression
 
 CLOCK_BINS = 24
-WEEK = 7
+MINUTE, WEEK = 60, 7
 ONE_DAY = np.timedelta64(1, "D")
 
 
@@ -29,7 +28,7 @@ def learn_date(label: Date, held: Holdings, bins: int) -> Date:
     label = dataclasses.replace(label, progressions=progressions, edges=edges)
     times = Holdings.of(time_of_day(held.numbers), held.people, held.floor)
     if times.take(times.numbers > 0).are_enough:
-        clock = learn_number(UNNAMED, times, CLOCK_BINS, clock_steps)
+        clock = learn_clock(times)
         label = dataclasses.replace(label, clock=clock, span=span_of(label, held, clock))
     named = with_progressions(label, progressions, edges)
     return dataclasses.replace(label, values=named.values)
@@ -44,7 +43,7 @@ def by_day(days: Holdings, bins: int) -> Number:
     # Among few dates, a weekday is rare by chance.
     is_telling = len(days) >= 4 * WEEK * days.floor
     precisions = weekly if weekly and is_telling else [Precision(1, 0, 1)]
-    return scaled(learn_number(UNNAMED, days, bins, lambda _: precisions), DAY)
+    return scaled(learn_number(UNNAMED, days, bins, precisions), DAY)
 
 
 def by_month(days: Holdings, bins: int) -> Number | None:
@@ -70,15 +69,11 @@ def by_month(days: Holdings, bins: int) -> Number | None:
     return with_progressions(learnt, progressions, seconds(np.array(learnt.edges, float)))
 
 
-def clock_steps(times: Holdings) -> list[Precision]:
+def learn_clock(times: Holdings) -> Number:
     """Times are round in minutes, where numbers are in tens."""
-    if (times.numbers % 60).any():
-        return decimal_precisions(times)
-    minutes = dataclasses.replace(times, numbers=times.numbers / 60)
-    return [
-        Precision(60 * step, 60 * offset, share)
-        for step, offset, share in decimal_precisions(minutes)
-    ]
+    unit = 1 if (times.numbers % MINUTE).any() else MINUTE
+    in_units = dataclasses.replace(times, numbers=times.numbers / unit)
+    return scaled(learn_number(UNNAMED, in_units, CLOCK_BINS), unit)
 
 
 def span_of(days: Date, held: Holdings, clock: Number) -> list[float]:

@@ -3,7 +3,7 @@
 import dataclasses
 import itertools
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -38,9 +38,6 @@ class Piece(NamedTuple):
     weight: float
 
 
-type Precisions = Callable[[Holdings], Sequence[Precision]]
-
-
 def unit_of(numbers: Float[np.ndarray, " rows"]) -> float:
     """The value of the last digit that any of the numbers has."""
     magnitude = math.floor(math.log10(np.abs(numbers).max(initial=0) or 1))
@@ -49,13 +46,21 @@ def unit_of(numbers: Float[np.ndarray, " rows"]) -> float:
     return 10.0 ** -next(exact, decimals.stop - 1)
 
 
-def decimal_precisions(held: Holdings) -> list[Precision]:
-    """Each number counts for the roundest step that fits it, and fits more than chance would."""
+def lattice_of(held: Holdings) -> Precision | None:
+    """A step past the last digit's that all the numbers keep, as prices that end in .99 do."""
     unit = unit_of(held.numbers)
     units = np.round(held.numbers / unit).astype(np.int64)
     is_varied = len(held.distinct[0]) >= FEWEST_FOR_A_STEP
     step = max(int(np.gcd.reduce(np.diff(units))), 1) if is_varied else 1
-    found = [(step, int(units[0] % step), len(units))]
+    return Precision(step * unit, int(units[0] % step) * unit, 1.0) if step > 1 else None
+
+
+def decimal_precisions(held: Holdings, lattice: Precision | None) -> list[Precision]:
+    """Each number counts for the roundest step that fits it, and fits more than chance would."""
+    unit = unit_of(held.numbers if lattice is None else np.r_[held.numbers, lattice[:2]])
+    units = np.round(held.numbers / unit).astype(np.int64)
+    step, offset = (round(part / unit) for part in lattice[:2]) if lattice else (1, 0)
+    found = [(max(step, 1), offset, len(units))]
     for power, lead in itertools.product(range(DIGITS), (5, 10)):
         finer, _, fitting = found[-1]
         rounder = math.lcm(finer, lead * 10**power)
@@ -85,13 +90,17 @@ def roundest(near: float, far: float) -> float:
     return far
 
 
-def safe_limits(held: Holdings) -> tuple[float, float]:
+def safe_limits(held: Holdings, lattice: Precision | None) -> tuple[float, float]:
     """As many people as the floor reach each limit, and it is either round or common."""
     outer, inner = held.extremes(held.floor), held.extremes(held.floor + 2)
     low, high = (
         near if near in held.common else roundest(near, far)
         for near, far in zip(outer, inner, strict=True)
     )
+    if lattice:
+        first, last = ((end - lattice.offset) / lattice.step for end in (low, high))
+        steps = math.ceil(first - TOLERANCE), math.floor(last + TOLERANCE)
+        low, high = (float(f"{lattice.offset + own * lattice.step:.15g}") for own in steps)
     low, high = min(low, high), max(low, high)
     return float(held.common.min(initial=low)), float(held.common.max(initial=high))
 
@@ -142,23 +151,17 @@ def laid_over(piece: Piece, precisions: Sequence[Precision]) -> list[Progression
     return [own._replace(weight=piece.weight * own.weight / total) for own in found]
 
 
-def spread_over(held: Holdings, whole: Piece, precisions: Precisions) -> list[Progression]:
-    """The progressions for a bin's numbers that are not spikes."""
-    own = precisions(held)
-    pieces = even_pieces(held, whole, unit_of(held.numbers))
-    return [progression for piece in pieces for progression in laid_over(piece, own)]
-
-
 def as_spikes(held: Holdings, unit: float) -> list[Progression]:
     pairs = zip(*held.distinct, strict=True)
     return [Progression(float(value), unit, 1, float(count)) for value, count in pairs]
 
 
 def learn_number(
-    label: Number, held: Holdings, bins: int, precisions: Precisions = decimal_precisions
+    label: Number, held: Holdings, bins: int, precisions: Sequence[Precision] = ()
 ) -> Number:
     """Gives `label` its bins. `held` must be of enough people."""
-    low, high = safe_limits(held)
+    lattice = lattice_of(held)
+    low, high = safe_limits(held, lattice)
     is_spike = np.isin(held.numbers, held.common[:MAX_SPIKES])
     held = dataclasses.replace(held, numbers=np.clip(held.numbers, low, high))
     is_spike |= np.isin(held.numbers, held.numbers[is_spike])
@@ -170,8 +173,12 @@ def learn_number(
         own, rest = as_spikes(spikes.between(start, stop), unit), others.between(start, stop)
         if rest.are_enough:
             end = min(stop, high + unit_of(rest.numbers))
-            own += spread_over(rest, Piece(start, end, float(len(rest))), precisions)
-        progressions += own or [Progression(start, unit, 1, 1.0)]
+            kinds = precisions or decimal_precisions(rest, lattice)
+            whole = Piece(start, end, float(len(rest)))
+            for piece in even_pieces(rest, whole, unit_of(rest.numbers)):
+                own += laid_over(piece, kinds)
+        middle = float(np.quantile(held.between(start, stop).numbers, 0.5, method="lower"))
+        progressions += own or [Progression(middle, unit, 1, 1.0)]
     return with_progressions(label, progressions, edges)
 
 

@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from jaxtyping import Bool, Float, Int
@@ -28,7 +28,7 @@ class Evidence(NamedTuple):
     people: Int[np.ndarray, " rows"]
     floor: int
 
-    def suffices(self, exceptions: np.ndarray | int, expected: np.ndarray | float) -> np.ndarray:
+    def suffices(self, exceptions: np.ndarray | int, expected: np.ndarray | float) -> Any:
         """`expected` is how many rows would be exceptions if the columns were independent."""
         expected_people = np.multiply(expected, (self.people.max() + 1) / len(self.people))
         return expected_people >= LEAST_EXPECTED + EXPECTED_FOR_EACH_EXCEPTION * exceptions

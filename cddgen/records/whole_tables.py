@@ -9,7 +9,6 @@ import pandas as pd
 from cddgen.errors import UserError
 from cddgen.files.cells import folded
 from cddgen.files.grid import TOP_ROWS
-from cddgen.files.tables import column_name
 from cddgen.records import columns, keys, spread, tabular, wide
 from cddgen.records.layouts import Layout
 from cddgen.records.options import ITEMS, ReadOptions, Unclear
@@ -26,24 +25,17 @@ def read_table(table: pd.DataFrame, options: ReadOptions) -> Records:
 
 
 def has_no_list(table: pd.DataFrame, options: ReadOptions) -> bool:
-    """Labels are named, and none of the other columns looks as if it were meant for the items."""
+    """Labels are named, and no other column looks as if it were meant for the items."""
     if not options.label_columns or options.items or options.layout or options.quantity:
         return False
-    layout = tabular.named_columns(table, options)
-    top = table.head(TOP_ROWS)
+    layout, top = tabular.named_columns(table, options), table.head(TOP_ROWS)
     others = top.loc[:, ~top.columns.isin(layout.named) & ~top.columns.duplicated()]
-    is_likely_forgotten = len(layout.labels) == 1 and others.shape[1]
-    if is_likely_forgotten or ITEMS in map(folded, others.columns) or ids_repeat(table, layout):
+    is_forgotten = len(layout.labels) == 1 and others.shape[1]
+    if is_forgotten or ITEMS in map(folded, others.columns) or ids_repeat(table, layout):
         return False
-    others = others.drop(columns=[name for name in others if columns.holds_objects(others[name])])
-    could_be_items = wide.is_wide(top, layout.named) or tabular.lone_family(table, layout)
-    return not (
-        could_be_items or any(columns.role_of(*own) == columns.LIST for own in named(others))
-    )
-
-
-def named(table: pd.DataFrame) -> list[tuple[str, pd.Series]]:
-    return [(str(name), column) for name, column in table.items()]
+    if wide.is_wide(top, layout.named) or tabular.lone_family(table, layout):
+        return False
+    return columns.LIST not in roles_of(others, {})
 
 
 def ids_repeat(table: pd.DataFrame, layout: Layout) -> bool:
@@ -93,51 +85,51 @@ def joined(table: pd.DataFrame, layout: Layout, lists: Mapping[str, Records]) ->
 
 
 def read_all_columns(table: pd.DataFrame, options: ReadOptions) -> Records:
-    options = options.but(all_columns=False)
-    layout, left_out = tabular.named_columns(table, options), collections.defaultdict(list)
-    settled = {column_name(table, name): kind for name, kind in (options.types or {}).items()}
-    taken, records = {"", *layout.named}, table
+    options, layout = options.but(all_columns=False), tabular.named_columns(table, options)
+    taken, records, left_out = {"", *layout.named}, table, {}
     for items in options.item_columns:
         taken.update(spread.item_columns(table, items, layout.named))
+    has_one_list = options.layout in ("wide", "long")
     if options.layout == "wide" and not options.items:
         taken.update(tabular.read_columns(table, options).names)
     elif len(options.item_columns) == 1 and (ids_repeat(table, layout) or options.quantity):
         # In a long table, a column is judged by the one value that it has for each set.
         first = tabular.read_columns(table, options)
-        taken.update([first.layout.quantity or "", *first.varying])
-        records = first.table
-        left_out["differing within a set"] = [
-            own for own in first.varying if own not in layout.named and own != first.layout.quantity
-        ]
+        records, has_one_list = first.table, first.layout.kind == "long"
+        taken.update(first.layout.named)
+        left_out["differing within a set"] = [name for name in first.varying if name not in taken]
+        taken.update(first.varying)
 
-    found = collections.defaultdict(list)
-    repeated = table.columns[table.columns.duplicated()]
-    for name, column in named(records):
-        if name in repeated and name not in taken:
-            raise UserError(f"More than one column is named {name!r}.")
-        if name in settled and name not in taken:
-            found[columns.LIST if settled[name] == "list" else columns.LABEL].append(name)
-        elif name not in taken:
-            found[
-                columns.ID if name.startswith("Unnamed: ") else columns.role_of(name, column)
-            ].append(name)
-    labels, lists = found.pop(columns.LABEL, []), found.pop(columns.LIST, [])
-    if (records is not table and first.layout.kind == "long") or options.layout == "wide":
-        found["further lists"], lists = lists, []
+    roles = roles_of(records.loc[:, ~records.columns.isin(taken)], options.types or {})
+    labels = roles.pop(columns.LABEL, [])
+    lists = [] if has_one_list else roles.pop(columns.LIST, [])
     items = [*options.item_columns, *lists]
-    options = options.but(items=items or None, more_items=(), labels=[*layout.labels, *labels])
-    if not (items or options.labels or options.layout == "wide"):
+    options = options.but(items=items, labels=[*layout.labels, *labels])
+    if not (items or options.labels or has_one_list):
         raise UserError("Every column is an id or free text. Keep one with --label or --type.")
-    if len(items) == 1 or options.layout == "wide":
-        read = tabular.read_columns(
-            table, options.but(layout=options.layout or ("list" if lists else None))
-        )
+    if len(items) == 1 or has_one_list:
+        read = tabular.read_columns(table, options.but(layout="list") if lists else options)
     else:
         read = read_lists(table, options)
     notes = [
         f"Left out as {role}: {', '.join(map(repr, names))}."
-        for role, names in (found | left_out).items()
+        for role, names in (roles | left_out).items()
         if names
     ]
     layout = dataclasses.replace(read.layout, inferred=labels)
     return dataclasses.replace(read, layout=layout).noting(*notes)
+
+
+def roles_of(table: pd.DataFrame, types: Mapping[str, str]) -> dict[str, list[str]]:
+    """The columns' names, by role."""
+    if table.columns.has_duplicates:
+        twice = table.columns[table.columns.duplicated()][0]
+        raise UserError(f"More than one column is named {twice!r}.")
+    settled = {
+        folded(name): columns.LIST if kind == "list" else columns.LABEL
+        for name, kind in types.items()
+    }
+    roles = collections.defaultdict(list)
+    for name in table.columns:
+        roles[settled.get(folded(name)) or columns.role_of(name, table[name])].append(name)
+    return roles

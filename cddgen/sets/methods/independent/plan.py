@@ -44,7 +44,8 @@ def plan(config: ConfigDict, schema: Schema, rows: Rows) -> Plan:
 
 def group_counts(sets: Sets, groups: Int[np.ndarray, " rows"]) -> Int[np.ndarray, "groups width"]:
     cells = groups[sets.rows].astype(np.int64) * sets.width + sets.ids
-    return np.bincount(cells, minlength=(groups.max() + 1) * sets.width).reshape(-1, sets.width)
+    count = groups.max() + 1
+    return np.bincount(cells, minlength=count * sets.width).reshape(count, sets.width)
 
 
 def floored_rates(
