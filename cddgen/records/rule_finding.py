@@ -15,7 +15,7 @@ from cddgen.records.sets import Sets
 
 # Chance leaves a pair unseen that it should give this many people about once in 160,000 times.
 LEAST_EXPECTED = 12
-# A slip in one record does not undo a rule that is plain: each needs this many more.
+# A slip in one record does not undo an order or a nesting, but each needs this many more.
 EXPECTED_FOR_EACH_EXCEPTION = 50
 COMMON_VALUES = 512  # Of each column, those that are searched for pairs that never meet.
 TALL_SPIKE = 0.1
@@ -28,7 +28,7 @@ class Evidence(NamedTuple):
     people: Int[np.ndarray, " rows"]
     floor: int
 
-    def suffices(self, exceptions: np.ndarray | int, expected: np.ndarray | float) -> Any:
+    def suffices(self, exceptions: int, expected: np.ndarray | float) -> Any:
         """`expected` is how many rows would be exceptions if the columns were independent."""
         expected_people = np.multiply(expected, (self.people.max() + 1) / len(self.people))
         return expected_people >= LEAST_EXPECTED + EXPECTED_FOR_EACH_EXCEPTION * exceptions
@@ -144,23 +144,29 @@ def item_classes(sets: Sets) -> Classes:
 def nevers(
     schema: Schema, rows: Rows, evidence: Evidence, nested: set[frozenset[int]]
 ) -> Iterator[Never]:
+    from scipy import sparse  # Sampling never needs SciPy, and starts sooner without it.
+
     columns = [classes_of(label, place, rows) for place, label in enumerate(schema.labels)]
-    pairs = list(itertools.combinations(columns, 2))
-    if schema.items:
-        items = item_classes(rows.sets)
-        pairs += [(own, items) for own in (*columns, items)]
-    for first, second in pairs:
-        if frozenset((first.column, second.column)) in nested:
-            continue
-        together = (first.members.matrix().T @ second.members.matrix()).toarray()
-        expected = np.outer(first.members.counts, second.members.counts) / len(rows.sets)
-        never = (together < evidence.floor) & evidence.suffices(together, expected)
-        never = np.triu(never, 1) if first is second else never
-        for own in np.flatnonzero(never.any(axis=1)):
-            others = np.flatnonzero(never[own])
-            yield Never(
-                first=first.column,
-                firsts=first.places[own],
-                second=second.column,
-                seconds=[place for other in others for place in second.places[other]],
-            )
+    columns += [item_classes(rows.sets)] if schema.items else []
+    matrices = [own.members.matrix() for own in columns]
+    everything = sparse.hstack(matrices, format="csr")
+    counts = np.concatenate([own.members.counts for own in columns])
+    ends = np.cumsum([own.members.width for own in columns])[:-1]
+    for place, first in enumerate(columns):
+        together = (matrices[place].T.tocsr() @ everything).toarray()
+        expected = np.outer(first.members.counts, counts) / len(rows.sets)
+        is_never = (together == 0) & evidence.suffices(0, expected)
+        blocks = list(zip(columns, np.split(is_never, ends, axis=1), strict=True))
+        for second, never in blocks[place + (first.column != ITEMS) :]:
+            if frozenset((first.column, second.column)) not in nested:
+                yield from pairs_of(first, second, np.triu(never, 1) if first is second else never)
+
+
+def pairs_of(
+    first: Classes, second: Classes, never: Bool[np.ndarray, "firsts seconds"]
+) -> Iterator[Never]:
+    for own in np.flatnonzero(never.any(axis=1)):
+        seconds = [place for other in np.flatnonzero(never[own]) for place in second.places[other]]
+        yield Never(
+            first=first.column, firsts=first.places[own], second=second.column, seconds=seconds
+        )
