@@ -36,7 +36,7 @@ def tile_probabilities(
     context = bound.context(held, jnp.column_stack([jnp.full(len(held), UNKNOWN), labels]))
     code = bound(context)
 
-    item_logits = bound.item_decoder(code, context.labels, context.pair_sum)
+    item_logits = bound.item_logits(code, context)
     next_item = jax.nn.softmax(jnp.where(held, IMPOSSIBLE, item_logits))
     # The chances of all items add up to the number that the set is expected to lack.
     missing = expected_missing(bound.head_decoder(code)[0], context.held)

@@ -10,6 +10,7 @@ from jaxtyping import Array, Float, Int
 from cddgen.records.holdings import Holdings, headcounts
 from cddgen.records.labels import UNKNOWN
 from cddgen.sets.methods.autoregressive.network import IMPOSSIBLE, Network
+from cddgen.sets.methods.autoregressive.table_calibration import shifts_in_order
 
 
 def size_log_shares(
@@ -40,6 +41,9 @@ def calibrated(
     `log_shares` has an entry for each head. A label is drawn given the size, so its shift is
     found by `rounds` of iterative proportional fitting.
     """
+    if network.head_order:
+        shifts_of_all = shifts_in_order(network, params, log_shares, rounds)
+        return params | {"head_bias": params["head_bias"] + shifts_of_all}
     size_shares, *label_shares = log_shares
     # Row 0 is for an unknown size, and the rest for each size in turn.
     sizes = jnp.array([UNKNOWN, *range(network.sizes)])

@@ -66,9 +66,7 @@ def by_list(
     """Gives each list a chance in proportion to the items that it still lacks."""
     left = context.labels[:, network.list_heads] - context.list_held
     shifts = jnp.log(jnp.maximum(left, 0)) - network.list_totals(logits)
-    widths = np.diff([*network.list_starts, network.items])
-    shifted = logits + jnp.repeat(shifts, widths, axis=1, total_repeat_length=network.items)
-    return jnp.where(logits > IMPOSSIBLE / 2, shifted, IMPOSSIBLE)
+    return jnp.where(logits > IMPOSSIBLE / 2, logits + network.for_each_item(shifts), IMPOSSIBLE)
 
 
 def draw_items(
@@ -90,7 +88,7 @@ def draw_items(
 
     def add_item(turn: Array, carry: Carry) -> Carry:
         context, drawn, barred = carry
-        logits = bound.item_decoder(bound(context), context.labels, context.pair_sum)
+        logits = bound.item_logits(bound(context), context)
         if barring:
             logits += IMPOSSIBLE * jnp.pad(barred, ((0, 0), (0, network.items - barred.shape[1])))
         logits = logits.at[rows[None], drawn].set(IMPOSSIBLE, mode="drop")

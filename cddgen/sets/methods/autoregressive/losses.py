@@ -37,7 +37,7 @@ def predict(
         list_held=row_sums(shown, network.lists_of(shown.ids), len(masked.size)),
     )
     code = bound(context)
-    item_logits = bound.item_decoder(code[:rows], context.labels[:rows], context.pair_sum)
+    item_logits = bound.item_logits(code[:rows], context)
     return item_logits, bound.head_decoder(code)
 
 

@@ -39,7 +39,7 @@ class MaskedBatch(NamedTuple):
 
 
 def hide(config: ConfigDict, network: Network, key: PRNGKeyArray, batch: Batch) -> MaskedBatch:
-    if config.table_views and (len(network.label_sizes) > 1 or not network.items):
+    if network.head_order:
         return mask_table(config, network, key, batch)
     return mask(config, key, batch)
 
@@ -108,7 +108,8 @@ def mask_table(
     hides_all = (~is_empty & size_hidden)[:, None] & ((kind < rate / 2)[:, None] | list_heads[None])
     labels_hidden = hides_all | (hidden[:, 1:] & (is_empty | (kind < rate))[:, None])
     weights = labels_hidden / jnp.sqrt(jnp.maximum(labels_hidden.sum(axis=1, keepdims=True), 1))
-    weights /= config.table_views
+    # Few items shown hint at few in all, unless the size is known. Samples start from no such hint.
+    weights *= ~((~is_empty & size_hidden)[:, None] & list_heads[None]) / config.table_views
     return masked._replace(
         size_hidden=size_hidden, labels_hidden=labels_hidden, label_weights=weights
     )

@@ -5,6 +5,7 @@ import itertools
 import flax.linen as nn
 import jax
 import jax.numpy as jnp
+import numpy as np
 from jaxtyping import Array, Bool, Float, Int
 from ml_collections import ConfigDict
 
@@ -21,6 +22,7 @@ from cddgen.sets.methods.autoregressive.layers import (
 )
 
 IMPOSSIBLE = -1e6  # The logit of what cannot be. With -inf, a row of every item would give NaN.
+USUALLY_LEFT = 2  # Of a list whose size is not known. The network learns to correct it.
 
 
 class Network(nn.Module):
@@ -31,7 +33,8 @@ class Network(nn.Module):
         ordered: How many of each label's values stand in an order.
         list_starts: The first item of each list, if there are several.
         list_heads: The labels that hold those lists' sizes.
-        head_order: The labels in the order in which they are drawn, if nothing is given.
+        head_order: The labels in the order in which they are drawn, if nothing is given. It is
+            empty where a row is only a set, with one label at most.
     """
 
     items: int
@@ -83,6 +86,27 @@ class Network(nn.Module):
         parts = jnp.split(logits, self.list_starts[1:], axis=1)
         return jnp.stack([jax.nn.logsumexp(part, axis=1) for part in parts], axis=1)
 
+    @nn.nowrap
+    def for_each_item(self, values: Float[Array, "rows lists"]) -> Float[Array, "rows items"]:
+        widths = np.diff([*self.list_starts, self.items])
+        return jnp.repeat(values, widths, axis=1, total_repeat_length=self.items)
+
+    def item_logits(
+        self, code: Float[Array, "rows width"], context: Context
+    ) -> Float[Array, "rows items"]:
+        """The logits of one more item, for the first rows of `context`.
+
+        Several lists are short, and a row holds much of each. So there the decoder gives an
+        item's odds of being in the set, and a strong pair cannot push its chance past one.
+        """
+        labels, held = context.labels[: len(code)], context.list_held[: len(code)]
+        logits = self.item_decoder(code, labels, context.pair_sum)
+        if not self.list_heads:
+            return logits
+        sizes = labels[:, self.list_heads]
+        left = jnp.where(sizes == UNKNOWN, USUALLY_LEFT, jnp.maximum(sizes - held, 1))
+        return nn.log_sigmoid(logits + self.for_each_item(jnp.log(left * len(self.list_heads))))
+
     def create_parameters(self) -> None:
         """For `init`. A layer makes its parameters when one of them is first read."""
         _ = self.encoder.item_table, self.residual_blocks.expand
@@ -117,6 +141,7 @@ class Network(nn.Module):
 
 def network_for(config: ConfigDict, schema: Schema, sizes: int) -> Network:
     items, list_heads = len(schema.items), [head for head, _ in schema.heads_of(ListSize)]
+    is_table = config.table_views and (len(schema.label_sizes) > 1 or not items)
     starts = itertools.accumulate(schema.list_sizes[:-1], initial=0)
     return Network(
         items=items,
@@ -132,7 +157,7 @@ def network_for(config: ConfigDict, schema: Schema, sizes: int) -> Network:
         smooth_features=config.smooth_features,
         list_starts=tuple(starts) if list_heads else (),
         list_heads=tuple(list_heads),
-        head_order=tuple(head_order(schema)),
+        head_order=tuple(head_order(schema)) if is_table else (),
     )
 
 
