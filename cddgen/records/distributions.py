@@ -117,7 +117,7 @@ def bin_edges(held: Holdings, bins: int) -> list[float]:
         before, after = held.take(slice(start, starts[place])), slice(starts[place], None)
         if before.are_enough and held.take(after).are_enough:
             below, above = values[place - 1 : place + 1].tolist()
-            edges.append(roundest(above, (below + above) / 2))
+            edges.append(roundest(max((below + above) / 2, math.nextafter(below, above)), above))
             start = starts[place]
     return edges
 

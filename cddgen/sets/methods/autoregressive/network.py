@@ -22,6 +22,7 @@ from cddgen.sets.methods.autoregressive.layers import (
 )
 
 IMPOSSIBLE = -1e6  # The logit of what cannot be. With -inf, a row of every item would give NaN.
+EARLY_GAIN, GAIN_GROWTH = 1.2, 2.0
 USUALLY_LEFT = 2  # Of a list whose size is not known. The network learns to correct it.
 
 
@@ -91,6 +92,15 @@ class Network(nn.Module):
         widths = np.diff([*self.list_starts, self.items])
         return jnp.repeat(values, widths, axis=1, total_repeat_length=self.items)
 
+    @nn.nowrap
+    def pair_gains(
+        self, held: Int[Array, " rows"], size: Int[Array, " rows"]
+    ) -> Float[Array, "rows 1"]:
+        """Late in a row, an item that has not come is absent. So a pair then tells more."""
+        share = jnp.where(size == UNKNOWN, 0.5, held / jnp.maximum(size, 1))
+        gains = EARLY_GAIN + GAIN_GROWTH * share[:, None] ** 2
+        return gains if self.list_heads else jnp.ones_like(gains)
+
     def item_logits(
         self, code: Float[Array, "rows width"], context: Context
     ) -> Float[Array, "rows items"]:
@@ -100,9 +110,10 @@ class Network(nn.Module):
         item's odds of being in the set, and a strong pair cannot push its chance past one.
         """
         labels, held = context.labels[: len(code)], context.list_held[: len(code)]
-        logits = self.item_decoder(code, labels, context.pair_sum)
         if not self.list_heads:
-            return logits
+            return self.item_decoder(code, labels, context.pair_sum)
+        gains = self.pair_gains(context.held, context.size)[: len(code)]
+        logits = self.item_decoder(code, labels, gains * context.pair_sum)
         sizes = labels[:, self.list_heads]
         left = jnp.where(sizes == UNKNOWN, USUALLY_LEFT, jnp.maximum(sizes - held, 1))
         return nn.log_sigmoid(logits + self.for_each_item(jnp.log(left * len(self.list_heads))))

@@ -13,6 +13,7 @@ import jax.numpy as jnp
 from jaxtyping import Array, Bool, Float, PRNGKeyArray
 from ml_collections import ConfigDict
 
+from cddgen.records.labels import UNKNOWN
 from cddgen.sets.methods.autoregressive.layers import Encoder, ItemDecoder, embed_labels
 from cddgen.sets.methods.autoregressive.losses import loss
 from cddgen.sets.methods.autoregressive.masking import Batch, hide
@@ -60,7 +61,8 @@ def person_gradient(
         small, *nudges
     )
     shown = densify(masked.shown, rows, network.items)
-    pairs = shown[:, :paired], errors[:, :paired]
+    gains = network.pair_gains(masked.held, jnp.where(masked.size_hidden, UNKNOWN, masked.size))
+    pairs = gains[:rows] * shown[:, :paired], errors[:, :paired]
     return grads | {
         "item_table": Product(shown, encoded[:rows]),
         "item_kernel": Product(decoded, errors),
