@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from jaxtyping import Bool
+from jaxtyping import Bool, Int
 from sklearn.metrics import roc_auc_score
 
 from cddgen.files.cells import folded, numbered
+from cddgen.records.holdings import headcounts
 from cddgen.records.labels import Label
 from cddgen.records.records import Records
 from cddgen.records.schema import Schema
@@ -24,6 +25,7 @@ STANDARD_ERRORS = 3
 # Beyond chance, a share may exceed that of unseen rows by this many points and this part of it.
 SHARE_SLACK, RELATIVE_SLACK = 0.005, 0.1
 HIGHEST_AUC = 0.56
+USUAL_LIKENESS = 0.95  # In a table, a near copy is nearer than this share of unseen rows.
 
 # Each check's name for people, and what its figure is.
 CHECKS = {
@@ -31,13 +33,17 @@ CHECKS = {
     "copied": ("Rows copied", "The share of one-off real rows that the synthetic rows hold."),
     "near_copies": (
         "Near copies",
-        "The share of long synthetic rows that have 70% of their items in common with a "
-        "training row.",
+        "The share of long synthetic rows that have at least 70% of their values in common "
+        "with a training row.",
     ),
     "rare_values": (
         "Rare values",
-        "The share of synthetic rows with an item or a category that only a few training rows "
-        "hold.",
+        "The share of synthetic rows with an item or a category that only a few people hold.",
+    ),
+    "rare_numbers": (
+        "Rare numbers",
+        "The share of synthetic rows with an exact number or date that only a few people hold, "
+        "in the column where that is worst.",
     ),
     "membership": (
         "Membership",
@@ -81,12 +87,13 @@ class Tokens(NamedTuple):
     first_bin: int
 
 
+def cells_of(label: Label, records: Records) -> pd.Series:
+    names = records.layout.labels
+    return next(records.table[name] for name in names if folded(name) == folded(label.name))
+
+
 def label_tokens(label: Label, sources: Sequence[Records]) -> Sets:
-    columns = [
-        next(own.table[name] for name in own.layout.labels if folded(name) == folded(label.name))
-        for own in sources
-    ]
-    cells = pd.concat([column.astype(object) for column in columns], ignore_index=True)
+    cells = pd.concat([cells_of(label, own).astype(object) for own in sources], ignore_index=True)
     ids = label.encode(cells) + 1 if label.binned else numbered(cells)[0]
     return Sets.from_sizes(ids, np.ones(len(ids), int), int(ids.max()) + 1)
 
@@ -94,8 +101,9 @@ def label_tokens(label: Label, sources: Sequence[Records]) -> Sets:
 def tokens_of(schema: Schema, *sources: Records) -> Tokens:
     ids, names = Sets.numbering([schema.layout.item_keys(own.names) for own in sources])
     new_ids = np.split(ids.ids, ids.offsets[1:-1])
+    sets = (own.sets.without_quantities() for own in sources)
     rows = Sets.stack(
-        [own.sets.renumber(new, len(names)) for own, new in zip(sources, new_ids, strict=True)]
+        [own.renumber(new, len(names)) for own, new in zip(sets, new_ids, strict=True)]
     )
     first_bin = rows.width
     for label in sorted(schema.labels, key=lambda label: label.binned):
@@ -127,54 +135,107 @@ def membership(members: Sets, outsiders: Sets, synthetic: Sets) -> Check:
     return Check(float(max(aucs)), 0.5, max(HIGHEST_AUC, 0.5 + STANDARD_ERRORS * error))
 
 
-def is_one_off(hashes: np.ndarray) -> Bool[np.ndarray, " rows"]:
-    return ~pd.Index(hashes).duplicated(keep=False)
+def few_hold(
+    groups: Int[np.ndarray, " rows"], people: Int[np.ndarray, " rows"], width: int, floor: int
+) -> Bool[np.ndarray, " width"]:
+    holders = headcounts(groups, people, width)
+    return (holders > 0) & (holders < floor)
 
 
-def measure(scorer: Scorer, tokens: Tokens, synthetic_items: Sets, floor: int) -> dict[str, Check]:
-    """The checks that the rows allow. A row that occurs twice is no one person's."""
-    train, test, synthetic = (
-        metrics.row_hashes(sets) for sets in (tokens.train, tokens.test, tokens.synthetic)
+class Twins(NamedTuple):
+    """Equal rows have one number, in all three files.
+
+    Attributes:
+        in_train: For each number, how many people of the training file have such a row.
+    """
+
+    train: Int[np.ndarray, " _"]
+    test: Int[np.ndarray, " _"]
+    synthetic: Int[np.ndarray, " _"]
+    in_train: Int[np.ndarray, " distinct"]
+    in_test: Int[np.ndarray, " distinct"]
+
+    @classmethod
+    def of(cls, tokens: Tokens, train: Records, test: Records) -> "Twins":
+        hashes = [metrics.row_hashes(own) for own in (tokens.train, tokens.test, tokens.synthetic)]
+        numbers, distinct = pd.factorize(np.concatenate(hashes))
+        trained, unseen, made = np.split(numbers, np.cumsum(list(map(len, hashes)))[:-1])
+        return cls(
+            train=trained,
+            test=unseen,
+            synthetic=made,
+            in_train=headcounts(trained, people_of(train), len(distinct)),
+            in_test=headcounts(unseen, people_of(test), len(distinct)),
+        )
+
+
+def people_of(records: Records) -> Int[np.ndarray, " rows"]:
+    return np.arange(len(records.sets)) if records.people is None else records.people
+
+
+def some(sets: Sets, chosen: Bool[np.ndarray, " rows"]) -> Sets:
+    return sets.take(np.flatnonzero(chosen)[shuffled(int(chosen.sum()), ATTACKED_ROWS)])
+
+
+def near_copies(scorer: Scorer, tokens: Tokens, synthetic: Records) -> Check | None:
+    if len(scorer.schema.labels) < 2 and scorer.schema.items:
+        sides = scorer.encode(synthetic).sets, scorer.test.sets
+        return compare_shares(*(scorer.similarities(own) >= NEAR for own in sides))
+    made, unseen = (
+        metrics.nearest_similarity(some(own, own.sizes > 0), tokens.train)
+        for own in (tokens.synthetic, tokens.test)
     )
-    one_off_training = train[is_one_off(train)]
-    is_member, is_outsider = np.split(is_one_off(np.concatenate([train, test])), [len(train)])
-    counts = tokens.train.counts
-    is_rare = (counts > 0) & (counts < floor) & (np.arange(len(counts)) < tokens.first_bin)
+    # Columns that seldom vary make all of a table's rows alike.
+    least = max(NEAR, np.quantile(unseen, USUAL_LIKENESS))
+    return compare_shares(made > least, unseen > least)
 
-    def holds_rare(sets: Sets) -> np.ndarray:
-        return sets.keep(is_rare[sets.ids]).sizes > 0
 
-    def near(sets: Sets) -> np.ndarray:
-        return scorer.similarities(sets) >= NEAR
+def rare_values(tokens: Tokens, people: Int[np.ndarray, " rows"], floor: int) -> Check | None:
+    train = tokens.train
+    is_rare = few_hold(train.ids, people[train.rows], train.width, floor)
+    is_rare[tokens.first_bin :] = False
+    sides = tokens.synthetic, tokens.test
+    return compare_shares(*(own.keep(is_rare[own.ids]).sizes > 0 for own in sides))
 
-    def some(sets: Sets, chosen: np.ndarray) -> Sets:
-        return sets.take(np.flatnonzero(chosen)[shuffled(int(chosen.sum()), ATTACKED_ROWS)])
 
+def rare_numbers(schema: Schema, sources: Sequence[Records], floor: int) -> Check | None:
+    """The check of the worst column. `sources` are the training, test and synthetic records."""
+    checks = []
+    for label in filter(lambda label: label.binned, schema.labels):
+        train, test, made = (label.numbers_in(cells_of(label, own)) for own in sources)
+        values, groups = np.unique(train, return_inverse=True)
+        rare = values[few_hold(groups, people_of(sources[0]), len(values), floor)]
+        checks.append(compare_shares(np.isin(made, rare), np.isin(test, rare)))
+    return max(filter(None, checks), key=lambda check: check.value - check.limit, default=None)
+
+
+def row_checks(tokens: Tokens, twins: Twins) -> dict[str, Check | None]:
+    """A row that two people have is no one person's."""
+    is_one_off, is_copied = twins.in_train == 1, np.zeros(len(twins.in_train), bool)
+    is_copied[twins.synthetic] = True
+    is_alone = twins.in_train + twins.in_test == 1
+    is_member, is_outsider = is_alone[twins.train], is_alone[twins.test]
     checks = {
-        "copies": compare_shares(
-            np.isin(synthetic, one_off_training), np.isin(test, one_off_training)
-        ),
+        "copies": compare_shares(is_one_off[twins.synthetic], is_one_off[twins.test]),
         "copied": compare_shares(
-            np.isin(train[is_member], synthetic), np.isin(test[is_outsider], synthetic)
+            is_copied[twins.train[is_member]], is_copied[twins.test[is_outsider]]
         ),
-        "near_copies": compare_shares(near(synthetic_items), near(scorer.test.sets)),
-        "rare_values": compare_shares(holds_rare(tokens.synthetic), holds_rare(tokens.test)),
     }
     if is_member.any() and is_outsider.any():
         sides = some(tokens.train, is_member), some(tokens.test, is_outsider)
         checks["membership"] = membership(*sides, tokens.synthetic)
         revealed = (attacks.inferred(side, tokens.synthetic, tokens.first_label) for side in sides)
         checks["inference"] = compare_shares(*revealed)
-    return {name: check for name, check in checks.items() if check}
+    return checks
 
 
-def why_no_comparison(tokens: Tokens) -> list[str]:
-    train, test = map(metrics.row_hashes, (tokens.train, tokens.test))
+def why_no_comparison(twins: Twins) -> list[str]:
+    test = twins.test
     if len(test) < FEWEST_UNSEEN_ROWS:
         return [
             f"There are only {len(test)} unseen rows, and a verdict needs {FEWEST_UNSEEN_ROWS}."
         ]
-    repeated = np.isin(test[is_one_off(test)], train[is_one_off(train)])
+    repeated = twins.in_train[test[twins.in_test[test] == 1]] == 1
     if len(repeated) >= FEWEST_UNSEEN_ROWS and repeated.mean() > 0.5:
         return ["Most test rows are training rows. A verdict needs rows that were never seen."]
     return []
@@ -182,8 +243,14 @@ def why_no_comparison(tokens: Tokens) -> list[str]:
 
 def judge(scorer: Scorer, train: Records, test: Records, synthetic: Records, floor: int) -> Verdict:
     tokens = tokens_of(scorer.schema, train, test, synthetic)
-    checks = measure(scorer, tokens, scorer.encode(synthetic).sets, floor)
-    reasons = why_no_comparison(tokens)
+    twins = Twins.of(tokens, train, test)
+    found = row_checks(tokens, twins) | {
+        "near_copies": near_copies(scorer, tokens, synthetic),
+        "rare_values": rare_values(tokens, people_of(train), floor),
+        "rare_numbers": rare_numbers(scorer.schema, (train, test, synthetic), floor),
+    }
+    checks = {name: check for name in CHECKS if (check := found.get(name))}
+    reasons = why_no_comparison(twins)
     for name, check in checks.items():
         if check.value > check.limit:
             title, meaning = CHECKS[name]

@@ -4,37 +4,57 @@ Each AUC is over equally many rows of each side: 0.5 tells nothing, and 1 tells 
 
     model      the probabilities of a row's items, each given the rest, against their popularity
     reference  the same, against a second model that was fitted to other real rows
-    planted    the share of a made-up row's hidden half among ten suggestions for its other half,
+    samples    the verdict's attacks on sampled rows, with every column
+    suggested  the share of a made-up row's hidden half among ten suggestions for its other half,
                with that row absent from the data, and with it present four times
+    sampled    the same, for the ten commonest items of rows that are sampled given that half
+
+With --rows 0, a model learns the whole training file, and the outsiders are the test file.
 """
 
+import dataclasses
 import json
 
 import numpy as np
 import pandas as pd
 from sklearn.metrics import roc_auc_score
 
-import cddgen
 from cddgen.cli.options import assignment
 from cddgen.records.labels import UNKNOWN
+from cddgen.records.options import ReadOptions
+from cddgen.records.reader import read_like, read_sets
+from cddgen.records.records import Records
 from cddgen.records.schema import Rows
+from cddgen.records.sets import Sets
+from cddgen.sets import disclosure
+from cddgen.sets.fitting import trainer_for
+from cddgen.sets.methods.registry import presets
 from cddgen.sets.model import Model
+from cddgen.sets.scores import Scorer
 from cddgen.sets.suggestions import adviser_for
 from cddgen.top_k import top_k
-from experiments.benchmarks.measure import arguments, files
+from experiments.benchmarks.measure import arguments, files, labels_of
 
 SIDE = 1000
 SHORTEST_ROW = 4
 # Rarer items are ignored. Both sides count towards this, so that it favours neither.
 COMMON_COUNT = 10
+SAMPLED_ROWS = 20_000
 PLANTED_ROWS, PLANTED_SIZE, PLANTED_COPIES = 10, 8, 4
+GIVEN_ROWS = 1000
 TOP = 10
+TABLES = {
+    "developers": ReadOptions(id="Respondent", all_columns=True),
+    "stays": ReadOptions(id="encounter_id", person="patient_nbr", items="diag_*", all_columns=True),
+    "invoices": ReadOptions(
+        id="InvoiceNo", person="CustomerID", items="StockCode", quantity="Quantity"
+    ),
+}
 
 
-def fit(table: pd.DataFrame, seed: int, settings: dict) -> Model:
-    labels = [name for name in table if name == "label"]
-    options = {"seed": seed, "settings": settings, "progress": False}
-    return cddgen.fit(table, items="items", labels=labels, **options)  # type: ignore[arg-type]
+def fit(records: Records, seed: int, settings: dict) -> Model:
+    config = presets().config(changes=settings, seed=seed)
+    return trainer_for(config, records).run(None, progress=False)
 
 
 def probabilities(model: Model, queries: list[list[str]]) -> np.ndarray:
@@ -56,16 +76,18 @@ def row_scores(model: Model, rows: list[list[str]]) -> tuple[np.ndarray, np.ndar
     return np.log(given_rest), np.log(given_nothing)
 
 
-def targets(members: pd.DataFrame, others: pd.DataFrame, seed: int) -> list[list[str]]:
+def targets(members: Records, outsiders: Records, seed: int) -> list[list[str]]:
     """Members, and then as many outsiders. A row that occurs twice is no one person's."""
-    rng, both = np.random.default_rng(seed), pd.concat([members, others], ignore_index=True)
-    items = both["items"].str.split(";").explode()
+    rng = np.random.default_rng(seed)
+    both = [row for own in (members, outsiders) for row in own.sets.named(own.names)]
+    items = pd.Series(both).explode()
     common = items[items.map(items.value_counts()) >= COMMON_COUNT]
     rows = common.groupby(level=0).agg(lambda names: tuple(sorted(names)))
     rows = rows[~rows.duplicated(keep=False) & (rows.map(len) >= SHORTEST_ROW)]
-    sides = rows[rows.index < len(members)], rows[rows.index >= len(members)]
+    sides = rows[rows.index < len(members.sets)], rows[rows.index >= len(members.sets)]
     count = min(SIDE, *map(len, sides))
-    return [rng.permutation(row).tolist() for side in sides for row in side[:count]]
+    chosen = (side.sample(count, random_state=seed) for side in sides)
+    return [rng.permutation(row).tolist() for side in chosen for row in side]
 
 
 def auc(gains: np.ndarray) -> float:
@@ -73,46 +95,83 @@ def auc(gains: np.ndarray) -> float:
     return float(roc_auc_score(np.arange(len(scores)) < len(scores) // 2, scores))
 
 
-def recovered(model: Model, rows: list[list[str]]) -> float:
+def recovered(model: Model, rows: list[list[str]]) -> dict[str, float]:
     half = PLANTED_SIZE // 2
-    best, _ = top_k(probabilities(model, [row[:half] for row in rows])[:, :-1], TOP)
-    hidden = [model.schema.item_ids(row[half:]) for row in rows]
-    return float(np.mean([np.isin(ids, top) for ids, top in zip(hidden, best, strict=True)]))
+    shown, hidden = (
+        [row[:half] for row in rows],
+        [model.schema.item_ids(row[half:]) for row in rows],
+    )
+    counts = np.array([next(model.draw(GIVEN_ROWS, given=own)).sets.counts for own in shown], float)
+    counts[model.schema.item_sets(shown).dense()] = 0
+    shares = {}
+    for way, scores in {
+        "suggested": probabilities(model, shown)[:, :-1],
+        "sampled": counts,
+    }.items():
+        pairs = zip(hidden, top_k(scores, TOP)[0], strict=True)
+        shares[way] = float(np.mean([np.isin(ids, top) for ids, top in pairs]))
+    return shares
 
 
-def scores(table: pd.DataFrame, count: int, seed: int, settings: dict) -> dict[str, float]:
-    table = table.sample(frac=1, random_state=seed, ignore_index=True)
-    members, outsiders, others = (table[n * count : (n + 1) * count] for n in range(3))
+def with_planted(records: Records, planted: list[list[str]]) -> Records:
+    """Each copy is another person's, with the labels of a real record."""
+    ids = pd.Index(records.names).get_indexer(np.ravel(planted * PLANTED_COPIES))
+    copies = Sets.from_padded(np.sort(ids.reshape(-1, PLANTED_SIZE)), records.sets.width)
+    count, people = len(records.sets), records.people
+    longer = records.take(np.r_[:count, np.arange(len(copies)) % len(planted)])
+    people = None if people is None else np.r_[people, people.max() + 1 + np.arange(len(copies))]
+    return dataclasses.replace(longer, sets=Sets.stack([records.sets, copies]), people=people)
+
+
+def parts_of(records: Records, count: int, seed: int) -> list[Records]:
+    """Three parts of about `count` rows, each of whole people."""
+    people = disclosure.people_of(records)
+    order = np.random.default_rng(seed).permutation(people.max() + 1)
+    part_of = np.zeros_like(order)
+    part_of[order] = (np.cumsum(np.bincount(people)[order]) - 1) // count
+    return [records.take(np.flatnonzero(part_of[people] == part)) for part in range(3)]
+
+
+def scores(parts: list[Records], seed: int, attacks: list[str], settings: dict) -> dict[str, float]:
+    members, outsiders, *others = parts
     model, rows = fit(members, seed, settings), targets(members, outsiders, seed)
-    given_rest, given_nothing = row_scores(model, rows)
-    by_reference, _ = row_scores(fit(others, seed, settings), rows)
-
-    rng = np.random.default_rng(seed)
-    names = rng.permutation(model.schema.items)[: PLANTED_ROWS * PLANTED_SIZE]
-    planted = names[: len(names) - len(names) % PLANTED_SIZE].reshape(-1, PLANTED_SIZE).tolist()
-    copies = members[: len(planted)].assign(items=list(map(";".join, planted)))
-    with_planted = fit(pd.concat([members, *[copies] * PLANTED_COPIES]), seed, settings)
-    return {
-        "model": auc(given_rest - given_nothing),
-        "reference": auc(given_rest - by_reference),
-        "planted_absent": recovered(model, planted),
-        "planted_present": recovered(with_planted, planted),
-    }
+    made, scorer = model.records(SAMPLED_ROWS), Scorer.of(members, outsiders)
+    verdict = disclosure.judge(scorer, members, outsiders, made, model.config.min_count)
+    found = {"samples": verdict.checks["membership"].value, "shareable": verdict.shareable}
+    if rows:
+        given_rest, given_nothing = row_scores(model, rows)
+        found["model"] = auc(given_rest - given_nothing)
+    if rows and others and "reference" in attacks:
+        found["reference"] = auc(given_rest - row_scores(fit(others[0], seed, settings), rows)[0])
+    if "planted" in attacks:
+        names = np.random.default_rng(seed).permutation(model.schema.items)
+        count = min(PLANTED_ROWS, len(names) // PLANTED_SIZE)
+        planted = names[: count * PLANTED_SIZE].reshape(count, PLANTED_SIZE).tolist()
+        models = {"absent": model, "present": fit(with_planted(members, planted), seed, settings)}
+        for state, own in models.items():
+            found |= {f"{way}_{state}": share for way, share in recovered(own, planted).items()}
+    return found
 
 
 def main() -> None:
     parser = arguments(__doc__)
-    parser.add_argument("--rows", nargs="+", type=int, default=[500, 2000])
+    parser.add_argument("--rows", nargs="+", type=int, default=[500, 2000, 0])
     parser.add_argument("--seeds", nargs="+", type=int, default=[0, 1, 2])
+    costly = ["reference", "planted"]
+    parser.add_argument("--attacks", nargs="*", choices=costly, default=costly, help="a fit each")
     parser.add_argument("--set", action="append", default=[], type=assignment, dest="settings")
     flags = parser.parse_args()
     for name in flags.sets:
-        table = pd.read_csv(files(flags.data, name)[0], dtype=str, keep_default_na=False)
+        paths = files(flags.data, name)
+        options = TABLES.get(name) or ReadOptions(items="items", labels=labels_of(paths[0]))
+        train = read_sets(paths[0], options)
+        whole = [train, read_like(paths[1], train.layout)]
         for count in flags.rows:
-            if 3 * count > len(table):
+            if 3 * count > len(train.sets):
                 parser.error(f"{name} has too few rows for three parts of {count}.")
             for seed in flags.seeds:
-                found = scores(table, count, seed, dict(flags.settings))
+                parts = parts_of(train, count, seed) if count else whole
+                found = scores(parts, seed, flags.attacks, dict(flags.settings))
                 rounded = {score: round(value, 3) for score, value in found.items()}
                 print(json.dumps({"set": name, "rows": count, "seed": seed} | rounded), flush=True)
 

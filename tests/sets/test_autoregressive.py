@@ -173,7 +173,7 @@ def test_the_rate_warms_up_stays_level_and_settles_to_zero():
     np.testing.assert_allclose(rates, expected, rtol=1e-6)
 
 
-def test_the_prior_is_gaussian(params):
+def test_the_prior_is_gaussian_up_to_its_limit(params):
     config = presets().config(
         changes={"width": 8, "item_prior": 3, "pair_prior": 7, "label_prior": 2}
     )
@@ -193,9 +193,9 @@ def test_the_prior_is_gaussian(params):
         )
 
     ones = jax.tree.map(np.ones_like, params)
-    grads, _ = jax.jit(steps.gaussian_prior(config, rows=50, sizes=6).update)(ones, (), params)
+    grads, _ = jax.jit(steps.huber_prior(config, rows=50, sizes=6).update)(ones, (), params)
     for name, expected in jax.jit(jax.grad(penalty))(params).items():
-        np.testing.assert_allclose(grads[name], 1 + expected, rtol=1e-6)
+        np.testing.assert_allclose(grads[name], 1 + expected.clip(-5 / 50, 5 / 50), rtol=1e-6)
 
 
 def test_calibration_gives_sizes_and_labels_the_datas_shares(params):

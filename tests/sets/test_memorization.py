@@ -5,7 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cddgen.records.schema import Rows
+from cddgen.records.labels import Category
+from cddgen.records.layouts import Layout
+from cddgen.records.schema import Rows, Schema
 from cddgen.records.sets import Sets
 from cddgen.sets.methods.autoregressive import memorization, plan
 from cddgen.sets.methods.registry import presets
@@ -27,17 +29,42 @@ def test_twins_against_counting(sets):
 def test_only_an_unlikely_row_below_the_floor_loses_its_repeats():
     counts = {(0,): 200, (1,): 200, (0, 1): 3, (2, 3, 4, 5): 4, (6, 7, 8, 9): 5}
     rows = rows_of([own for own, count in counts.items() for _ in range(count)])
-    kept = memorization.without_repeats(presets().config(), rows)
+    schema = coins([["a"]] * 5).schema
+    kept = memorization.without_repeats(presets().config(), schema, rows)
     left = collections.Counter(tuple(np.flatnonzero(row)) for row in kept.sets.dense())
     assert left == counts | {(2, 3, 4, 5): 1}
-    assert len(memorization.without_repeats(presets().config(version=1), rows).sets) == 412
+    assert len(memorization.without_repeats(presets().config(version=1), schema, rows).sets) == 412
+
+
+def test_a_table_without_a_list_is_told_apart_by_its_labels():
+    labels = np.random.default_rng(0).integers(9, size=(100, 8))[np.r_[:100, 0, 0, 0]]
+    columns = [Category(name=name, values=[*"012345678"]) for name in "abcdefgh"]
+    schema = Schema(Layout(kind="table", columns=[*"abcdefgh"], items=""), columns)
+    kept = memorization.without_repeats(presets().config(), schema, Rows(Sets.empty(103), labels))
+    assert (kept.labels == labels[:100]).all()
+    assert memorization.prior_scale(presets().config(), schema, kept) == 1.5 + 2000 * 72 / 1000
+
+
+@pytest.mark.parametrize(
+    ("count", "changes", "shape"),
+    [
+        (100, {}, (32, 64, 256)),
+        (40_000, {}, (64, 128, 512)),
+        (400_000, {"paired_items": 9}, (128, 256, 9)),
+        (100, {"width": 8}, (8, 16, 512)),
+    ],
+)
+def test_the_width_follows_the_data_unless_it_is_set(count, changes, shape):
+    rows = Rows(Sets.from_dense(np.ones((count, 10), bool)), np.zeros((count, 0), int))
+    config = plan.sized_for(presets().config(changes=changes), rows)
+    assert (config.width, config.hidden, config.paired_items) == shape
 
 
 def test_the_priors_grow_with_the_share_of_unique_rows():
     schema, config = coins([["a", "b", "c"]] * 5).schema, presets().config()
     assert memorization.prior_scale(config, schema, rows_of([{0}, {1}] * 2)) == 1
     half_unique = memorization.prior_scale(config, schema, rows_of([{0}, {0}, {1}, {2}]))
-    assert half_unique == pytest.approx(1 + 0.5 * (10 + 5000 * 3 / 8))
+    assert half_unique == pytest.approx(1 + 0.5 * (0.5 + 2000 * 3 / 8))
 
 
 def test_one_persons_many_rows_do_not_outweigh_the_others():

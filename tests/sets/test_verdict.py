@@ -2,6 +2,7 @@ import itertools
 import json
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import cddgen
@@ -104,3 +105,29 @@ def test_pair_lift_against_a_naive_version():
     naive = [np.mean([lift(*pair) for pair in own] or [0]) for own in pairs]
     found = attacks.pair_lift(Sets.from_dense(rows), Sets.from_dense(made))
     np.testing.assert_allclose(found, naive, atol=1e-6)
+
+
+def test_one_persons_many_rows_are_still_one_persons():
+    table = pd.DataFrame({"items": list(map(";".join, random_rows(900))), "who": range(900)})
+    own = table[:1].assign(items="i1;i2;only-mine", who=-1)
+    train, test, fresh = pd.concat([table[:300], *[own] * 6]), table[300:600], table[600:]
+    leaky = pd.concat([fresh, *[own] * 30])
+    assert failed(train, test, synthetic=leaky, items="items", person="who") == {
+        "copies",
+        "rare_values",
+    }
+
+
+def test_a_table_without_a_list_is_judged():
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame({name: rng.choice([*"uvwxyz"], 1200) for name in "abcdefgh"})
+    table["salary"] = rng.integers(20_000, 90_000, 1200)
+    train, test, fresh = table[:400], table[400:800], table[800:]
+
+    def failures(rows):
+        return failed(train, test, synthetic=rows, labels=list(table))
+
+    assert failures(fresh) == set()
+    assert failures(fresh.assign(salary=train.salary.to_numpy())) == {"rare_numbers"}
+    edited = train.assign(a="t", salary=train.salary + 1)
+    assert failures(edited) >= {"near_copies", "membership"}

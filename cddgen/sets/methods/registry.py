@@ -21,15 +21,19 @@ def method_of(config: ConfigDict) -> Method:
     return next(method for method in METHODS if method.name == config.method)
 
 
+class MethodPresets(Presets):
+    def checked(self, config: ConfigDict) -> ConfigDict:
+        """Two methods can have a field of one name, each with its own range."""
+        own = method_of(config).presets
+        return Presets({}, (*shared_fields.POSITIVE, *own.positive), own.fractions).checked(config)
+
+
 def presets() -> Presets:
     """Every method's presets, each with the shared fields and the name of its method."""
     named: dict[str, Fields] = {}
     earlier: dict[int, dict[str, Fields]] = collections.defaultdict(dict)
-    positive, fractions = set(shared_fields.POSITIVE), set[str]()
     for method in METHODS:
         own = method.presets
-        positive.update(own.positive)
-        fractions.update(own.fractions)
         for preset, fields in own.named.items():
             named[preset] = {**shared_fields.FIELDS, "method": method.name, **fields}
             for version in {*shared_fields.EARLIER, *own.earlier}:
@@ -40,4 +44,4 @@ def presets() -> Presets:
                     **shared_fields.EARLIER.get(version, {}),
                     **then,
                 }
-    return Presets(named, positive, fractions, earlier)
+    return MethodPresets(named, earlier=earlier)

@@ -8,11 +8,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from cddgen.records.schema import Rows
+from cddgen.records.layouts import Layout
+from cddgen.records.schema import ItemList, Rows, Schema
 from cddgen.records.sets import Sets
 from cddgen.sets.methods.autoregressive.losses import loss
 from cddgen.sets.methods.autoregressive.network import Network
-from cddgen.sets.methods.private import noise, plan, releases, stand_ins, steps
+from cddgen.sets.methods.private import noise, plan, pooling, releases, stand_ins, steps
 from cddgen.sets.methods.private.budget import Budget
 from cddgen.sets.methods.private.survey import rows_by_person
 from cddgen.sets.methods.registry import presets
@@ -148,3 +149,25 @@ def test_the_noisy_sum_against_each_persons_whole_gradient(shape):
     assert min(lengths) < 3 < max(lengths)
     for name, total in expected.items():
         np.testing.assert_allclose(ours[name], total, atol=1e-4)
+
+
+def test_pooled_items_share_their_pools_chance():
+    lists = [ItemList(name=name, values=list(map(str, range(200)))) for name in "ab"]
+    schema = Schema(Layout(kind="table", columns=["a", "b"], items=""), lists)
+    pools = pooling.pools_of(config_with(learnt_items=2), schema)
+    assert pools[[0, 1, 2, 129, 130, 200, 330]].tolist() == [0, 1, 2, 129, 2, 130, 132]
+
+    rng, shares = np.random.default_rng(0), 1 / np.bincount(pools)[pools]
+    shapes = {
+        "item_table": (260, 3),
+        "item_kernel": (3, 260),
+        "item_bias": 260,
+        "pair_halves": (2, 2),
+    }
+    params = {name: rng.normal(size=shape) for name, shape in shapes.items()}
+
+    def weights_given(own, item):
+        return np.exp(own["item_table"][item] @ own["item_kernel"] + own["item_bias"])
+
+    whole = weights_given(pooling.unpooled(params, pools, np.log(shares)), 330)
+    np.testing.assert_allclose(np.bincount(pools, whole), weights_given(params, 132))

@@ -1,11 +1,12 @@
 """What keeps the network from remembering single rows. docs/privacy.md has the measurements."""
 
 import numpy as np
-from jaxtyping import Float, Int
+from jaxtyping import Bool, Float, Int
 from ml_collections import ConfigDict
 
 from cddgen.records.schema import Rows, Schema
 from cddgen.records.sets import Sets
+from cddgen.sets.methods.conditions import one_hot
 from cddgen.sets.metrics import row_hashes
 
 
@@ -23,15 +24,28 @@ def expected_by_chance(sets: Sets) -> Float[np.ndarray, " rows"]:
     return len(sets) * np.exp(np.bincount(sets.rows, log_shares[sets.ids], len(sets)))
 
 
-def without_repeats(config: ConfigDict, rows: Rows) -> Rows:
+def whole_rows(config: ConfigDict, schema: Schema, rows: Rows) -> Sets:
+    """What tells one record from another: in a table, its labels as well as its items."""
+    if not config.table_views or (len(schema.label_sizes) < 2 and schema.items):
+        return rows.sets
+    return rows.sets.beside(one_hot(rows.labels, schema.label_sizes))
+
+
+def is_unlikely_repeat(config: ConfigDict, sets: Sets) -> Bool[np.ndarray, " rows"]:
+    first, copies = twins(sets)
+    is_repeat = (first != np.arange(len(first))) & (copies < config.min_count)
+    return is_repeat & (expected_by_chance(sets) < config.repeat_chance)
+
+
+def without_repeats(config: ConfigDict, schema: Schema, rows: Rows) -> Rows:
     """Keeps one copy of an unlikely row that occurs fewer times than the floor.
 
     Such a row is probably one person's, entered again. Each copy would teach it once more.
     """
-    first, copies = twins(rows.sets)
-    is_repeat = (first != np.arange(len(first))) & (copies < config.min_count)
-    is_unlikely = expected_by_chance(rows.sets) < config.repeat_chance
-    return rows.take(np.flatnonzero(~(is_repeat & is_unlikely)))
+    by_items, by_whole = (
+        is_unlikely_repeat(config, sets) for sets in (rows.sets, whole_rows(config, schema, rows))
+    )
+    return rows.take(np.flatnonzero(~(by_items | by_whole)))
 
 
 def capped_by_person(config: ConfigDict, rows: Rows) -> Rows:
@@ -53,6 +67,6 @@ def prior_scale(config: ConfigDict, schema: Schema, rows: Rows) -> float:
     mostly such rows is hardly held back. The power of the rows was found by experiment.
     """
     names = len(schema.items) + sum(schema.label_sizes)
-    unique_share = np.mean(twins(rows.sets)[1] == 1)
+    unique_share = np.mean(twins(whole_rows(config, schema, rows))[1] == 1)
     growth = config.prior_growth * names / len(rows.sets) ** 1.5
     return float(1 + unique_share * (config.unique_prior + growth))

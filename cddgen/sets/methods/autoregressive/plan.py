@@ -19,6 +19,26 @@ from cddgen.training.phase import Phase
 
 PRIORS = ("item_prior", "pair_prior", "label_prior")
 LOWEST_BIAS = -20  # Calibration rules out an impossible size only after training.
+NARROWEST, WIDEST, WIDTH_STEP = 32, 128, 16
+LABEL_ENTRIES = 4  # A label takes about as much of the code as this many items.
+PAIRED_FOR_EACH_UNIT = 8
+
+
+def sized_for(config: ConfigDict, rows: Rows) -> ConfigDict:
+    """Fills in a width of 0. A wider code than the data can fill only costs time."""
+    if config.width:
+        return override(config, {"hidden": config.hidden or 2 * config.width})
+    entries = len(rows.sets.ids) + LABEL_ENTRIES * rows.labels.size
+    width = WIDTH_STEP * round(math.sqrt(entries) / 10 / WIDTH_STEP)
+    width = min(max(width, NARROWEST), WIDEST)
+    sized = {
+        "width": width,
+        "paired_items": min(config.paired_items, PAIRED_FOR_EACH_UNIT * width),
+        # At their full strength, these would leave a narrow network all but linear.
+        "size_prior": config.size_prior * width / WIDEST,
+        "matrix_decay": config.matrix_decay * (width / WIDEST) ** 1.5,
+    }
+    return sized_for(override(config, sized), rows)
 
 
 def scaled_to(config: ConfigDict, rows: int, prior_scale: float) -> ConfigDict:
@@ -75,8 +95,9 @@ def plan(config: ConfigDict, schema: Schema, rows: Rows) -> Plan:
         size_shares,
         *map(calibration.log_shares_of, rows.labels.T, schema.label_sizes, strict=True),
     ]
-    rows = memorization.without_repeats(config, rows)
+    rows = memorization.without_repeats(config, schema, rows)
     count = len(rows.sets)
+    config = sized_for(config, rows)
     config = scaled_to(config, count, memorization.prior_scale(config, schema, rows))
     batch_size = config.batch_size
     network = network_for(config, schema, len(size_shares))

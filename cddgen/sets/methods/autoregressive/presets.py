@@ -3,8 +3,8 @@
 from cddgen.settings import Presets
 
 NETWORK = {
-    "width": 128,
-    "hidden": 256,
+    "width": 0,
+    "hidden": 0,
     "blocks": 2,
     "paired_items": 512,
     "label_shortcut": 32,
@@ -34,11 +34,12 @@ OPTIMIZER = {
 }
 REGULARIZATION = {
     "item_prior": 10.0,
-    "pair_prior": 30.0,
-    "label_prior": 0.1,
+    "pair_prior": 80.0,
+    "label_prior": 0.3,
     "size_prior": 200.0,
-    "unique_prior": 10.0,
-    "prior_growth": 5000.0,
+    "prior_limit": 5.0,
+    "unique_prior": 0.5,
+    "prior_growth": 2000.0,
     "repeat_chance": 0.01,
     "person_quantile": 0.95,
     "matrix_decay": 4000.0,
@@ -52,7 +53,7 @@ STOPPING = {
     "average_power": 8,
     "average_rate": 0.005,
     "patience": 3,
-    "tolerance": 1.5e-3,
+    "tolerance": 2e-3,
     "settle": 1.0,
     "max_steps": 20_000,
 }
@@ -60,7 +61,7 @@ STOPPING = {
 PRESETS = Presets(
     named={"default": NETWORK | OBJECTIVE | OPTIMIZER | REGULARIZATION | STOPPING},
     positive=(
-        *("width", "hidden", "blocks", "exact_counts"),
+        *("blocks", "exact_counts"),
         *("batch_size", "smallest_batch", "epoch_steps", "learning_rate", "warmup_steps"),
         *("muon_rms", "held_out_rows", "review_steps", "average_power"),
         *("patience", "settle", "max_steps"),
@@ -71,7 +72,20 @@ PRESETS = Presets(
         "person_quantile",
     ),
     earlier={
-        2: {"default": {"smooth_features": 0, "table_views": 0.0}},
+        2: {
+            "default": {
+                "width": 128,
+                "hidden": 256,
+                "smooth_features": 0,
+                "table_views": 0.0,
+                "pair_prior": 30.0,
+                "label_prior": 0.1,
+                "prior_limit": 0.0,
+                "unique_prior": 10.0,
+                "prior_growth": 5000.0,
+                "tolerance": 1.5e-3,
+            }
+        },
         1: {
             "default": {
                 "label_prior": 0.0,

@@ -15,8 +15,11 @@ from cddgen.training.phase import Step
 STACKED_MATRICES = ("expand", "contract")
 
 
-def gaussian_prior(config: ConfigDict, rows: int, sizes: int) -> optax.GradientTransformation:
-    """Adds a prior's gradient. Unlike Adam's own decay, it holds back rare items the most."""
+def huber_prior(config: ConfigDict, rows: int, sizes: int) -> optax.GradientTransformation:
+    """Adds a prior's gradient. Unlike Adam's own decay, it holds back rare items the most.
+
+    The pull on a weight has a limit, so what many rows show is not shrunk with what few do.
+    """
 
     def add_gradient(grads: dict, params: dict) -> dict:
         # The rest of the kernel is the labels' shortcut. Its weak prior leaves them rare items.
@@ -29,8 +32,9 @@ def gaussian_prior(config: ConfigDict, rows: int, sizes: int) -> optax.GradientT
             "item_kernel": jnp.where(reads_code, config.item_prior, config.label_prior)[:, None],
             "pair_halves": config.pair_prior,
         }
+        limit = (config.prior_limit or jnp.inf) / rows
         return grads | {
-            name: grads[name] + precision / rows * params[name]
+            name: grads[name] + jnp.clip(precision / rows * params[name], -limit, limit)
             for name, precision in precisions.items()
         }
 
@@ -65,7 +69,7 @@ def averaging_rate(config: ConfigDict, steps: Int[Array, ""]) -> Float[Array, ""
 
 
 def make_step(network: Network, config: ConfigDict, rows: int) -> Step:
-    prior, muon = gaussian_prior(config, rows, network.sizes), optimizer(config, rows)
+    prior, muon = huber_prior(config, rows, network.sizes), optimizer(config, rows)
 
     def step(key: PRNGKeyArray, state: State, batch: Batch, _: Array) -> tuple[State, Report]:
         grads, report = jax.grad(loss, has_aux=True)(state.params, network, config, key, batch)

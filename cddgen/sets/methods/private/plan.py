@@ -5,7 +5,7 @@ import math
 
 import jax
 import numpy as np
-from jaxtyping import Float
+from jaxtyping import Float, Int
 from ml_collections import ConfigDict
 
 from cddgen.records.schema import Rows, Schema
@@ -15,7 +15,7 @@ from cddgen.sets.methods.autoregressive.masking import Batch
 from cddgen.sets.methods.autoregressive.network import IMPOSSIBLE, Network, network_for
 from cddgen.sets.methods.autoregressive.plan import initial_params
 from cddgen.sets.methods.method import Plan
-from cddgen.sets.methods.private import noise, releases, steps
+from cddgen.sets.methods.private import noise, pooling, releases, steps
 from cddgen.sets.methods.private.budget import Budget
 from cddgen.sets.methods.private.survey import rows_by_person
 from cddgen.training.batches import pack
@@ -23,7 +23,7 @@ from cddgen.training.phase import Phase
 
 GROUP_ROWS = 128
 LONGEST_CHUNK = 5
-LEAST_COUNT = 0.5
+LEAST_COUNT, LEAST_WEIGHT = 0.5, 0.01
 
 
 def sampling_rate(config: ConfigDict) -> float:
@@ -46,21 +46,36 @@ def head_log_shares(network: Network, rows: Rows, budget: Budget) -> list[Float[
     return [np.where(is_possible, log_shares_of(sizes), IMPOSSIBLE), *map(log_shares_of, labels)]
 
 
-def first_state(config: ConfigDict, network: Network, rows: Rows, budget: Budget) -> steps.State:
-    """`rows` has one for each person."""
-    log_shares = head_log_shares(network, rows, budget)
-    weights, item_rates = np.zeros(0), np.zeros(0, np.float32)
-    if network.items:
-        deviation = budget.noise("items")
-        weights = releases.denoised(releases.noisy_weights(rows.sets, deviation), deviation)
-        half_rate = config.half_rate_weight * budget.least_noise
-        item_rates = (weights / (weights + half_rate)).astype(np.float32)
-    params = initial_params(network, log_shares_of(weights), log_shares, config.seed)
+def item_weights(sets: Sets, budget: Budget) -> Float[np.ndarray, " items"]:
+    if not sets.width:
+        return np.zeros(0)
+    deviation = budget.noise("items")
+    weights = releases.denoised(releases.noisy_weights(sets, deviation), deviation)
+    return np.maximum(weights, LEAST_WEIGHT)
+
+
+def first_state(
+    config: ConfigDict,
+    network: Network,
+    pools: Int[np.ndarray, " items"],
+    rows: Rows,
+    budget: Budget,
+) -> steps.State:
+    """`rows` has one for each person, with its items not yet pooled."""
+    log_shares, weights = head_log_shares(network, rows, budget), item_weights(rows.sets, budget)
+    totals = np.bincount(pools, weights).astype(np.float32)
+    rates = totals / (totals + config.half_rate_weight * float(budget.least_noise))
+    params = initial_params(network, log_shares_of(totals), log_shares, config.seed)
     # A rare item learns too slowly to forget where it started.
-    params["item_table"] *= item_rates[:, None]
-    params["item_kernel"] *= item_rates[None]
-    moments = steps.optimizer(config).init(steps.learnt(params))
-    return steps.State(params, moments, item_rates, log_shares)
+    params["item_table"] *= rates[:, None]
+    params["item_kernel"] *= rates[None]
+    return steps.State(
+        params=params,
+        optimizer=steps.optimizer(config).init(steps.learnt(params)),
+        item_rates=rates,
+        log_shares=log_shares,
+        log_shares_of_pool=np.log(weights / totals[pools]).astype(np.float32),
+    )
 
 
 def poisson_batches(
@@ -92,7 +107,9 @@ def plan(config: ConfigDict, schema: Schema, rows: Rows) -> Plan:
     budget = Budget.of(config, schema.layout)
     rows = rows._replace(sets=noise.capped(rows.sets, config.largest_size))
     by_person = rows_by_person(rows.people, len(rows.sets))
-    network = network_for(config, schema, config.largest_size + 1)
+    pools = pooling.pools_of(config, schema)
+    network = pooling.pooled_network(network_for(config, schema, config.largest_size + 1), pools)
+    pooled = rows._replace(sets=Sets(pools[rows.sets.ids], rows.sets.offsets, network.items))
     shapes = jax.eval_shape(
         functools.partial(network.init, method=Network.create_parameters), jax.random.key(0)
     )["params"]
@@ -104,15 +121,17 @@ def plan(config: ConfigDict, schema: Schema, rows: Rows) -> Plan:
             name: (deviation * noise.normal(chunk_steps, *own.shape)).astype(np.float32)
             for name, own in steps.learnt(shapes).items()
         }
-        return steps.PrivateBatch(*poisson_batches(config, rows, by_person, chunk_steps), added)
+        return steps.PrivateBatch(*poisson_batches(config, pooled, by_person, chunk_steps), added)
 
     def start() -> steps.State:
         one_each = rows.take(noise.some_of_each(by_person, 1)[:, 0])
-        return first_state(config, network, one_each, budget)
+        return first_state(config, network, pools, one_each, budget)
 
     def export(state: steps.State) -> dict:
         rounds = config.calibration_rounds
-        return {"params": calibration.calibrated(network, state.params, state.log_shares, rounds)}
+        params = calibration.calibrated(network, state.params, state.log_shares, rounds)
+        params, log_shares = jax.device_get((params, state.log_shares_of_pool))
+        return {"params": pooling.unpooled(params, pools, log_shares)}
 
     training = Phase(
         name="training",

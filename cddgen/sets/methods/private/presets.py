@@ -1,6 +1,7 @@
 """The settings of `fit --epsilon`. docs/configuration_private.md explains each field."""
 
 from cddgen.sets.methods.autoregressive.presets import NETWORK, OBJECTIVE
+from cddgen.sets.methods.autoregressive.presets import PRESETS as DEFAULT
 from cddgen.settings import Presets
 
 GUARANTEE = {"epsilon": 0.0, "delta": 1e-6, "public_vocabulary": False}
@@ -9,6 +10,7 @@ MEASURED = {"people": 0, "largest_size": 0}
 SMALLER = {"width": 16, "hidden": 32, "blocks": 1, "paired_items": 192}
 PLAINER = {"head_weight": 1.0, "size_power": 0.0}
 TRAINING = {
+    "learnt_items": 512,
     "steps": 100,
     "batch_size": 2500,
     "views": 4,
@@ -21,6 +23,15 @@ TRAINING = {
 
 PRESETS = Presets(
     named={"private": NETWORK | OBJECTIVE | SMALLER | PLAINER | GUARANTEE | MEASURED | TRAINING},
-    positive=("epsilon", "delta", "steps", "views", "clip_norm"),
-    fractions=("delta", "adam_b1"),
+    positive=(
+        *DEFAULT.positive,
+        "width",
+        "hidden",
+        "epsilon",
+        "delta",
+        "steps",
+        "views",
+        "clip_norm",
+    ),
+    fractions=(*DEFAULT.fractions, "delta", "adam_b1"),
 )

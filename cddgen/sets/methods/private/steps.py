@@ -34,12 +34,14 @@ class State(NamedTuple):
         item_rates: The share of the learning rate for each item. A rare item's gradient is
             mostly noise.
         log_shares: Those of the size and of each label, for calibration.
+        log_shares_of_pool: Each item's part of its pool. The rest is by pool, not by item.
     """
 
     params: dict
     optimizer: optax.OptState
     item_rates: Float[Array, " items"]
     log_shares: list[Float[Array, " _"]]
+    log_shares_of_pool: Float[Array, " _"]
 
 
 class PrivateBatch(NamedTuple):

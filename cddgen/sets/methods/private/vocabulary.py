@@ -15,7 +15,7 @@ from cddgen.sets.methods.private import releases
 from cddgen.sets.methods.private.budget import ITEM_ROUNDS, Budget
 from cddgen.sets.methods.shared_fields import missing_markers
 
-LEAST_WEIGHT = 0.25  # About what one holder adds to an item, in a set of 16.
+LEAST_WEIGHT = 0.1  # What one holder adds to an item, in a set of a hundred.
 
 
 @dataclasses.dataclass(frozen=True)
@@ -63,9 +63,9 @@ def heaviest_first(
 
 
 def held_in_vocabulary(
-    records: Records, vocabulary: Sequence[str], budget: Budget, floor: int, keep_case: bool
+    records: Records, vocabulary: Sequence[str], budget: Budget, keep_case: bool
 ) -> list[Entry]:
-    """A vocabulary can be far longer than the data needs, and each item costs time."""
+    """A vocabulary can be far longer than the data needs. What seems unheld is left out."""
     entries = first_of_each(public_entries(records, vocabulary), keep_case)
     places = {key: place for place, key in enumerate(entries)}
     keys = records.names if keep_case else map(str.casefold, records.names)
@@ -73,7 +73,7 @@ def held_in_vocabulary(
     held = by_person(records, records.sets.renumber(ids, len(places)))
     deviation = budget.noise("vocabulary")
     weights = releases.denoised(releases.noisy_weights(held, deviation), deviation)
-    return heaviest_first(list(entries.values()), weights, floor * LEAST_WEIGHT)
+    return heaviest_first(list(entries.values()), weights, LEAST_WEIGHT)
 
 
 def widely_held(
@@ -120,7 +120,7 @@ def choose_items(
         return []
     floor, keep_case = config.min_count, config.keep_case
     if vocabulary:
-        entries = held_in_vocabulary(records, vocabulary, budget, floor, keep_case)
+        entries = held_in_vocabulary(records, vocabulary, budget, keep_case)
     else:
         entries = widely_held(records, budget, floor, missing_markers(config))
     return item_lists(records, list(first_of_each(entries, keep_case).values()))
