@@ -17,10 +17,10 @@ from cddgen.settings import override
 from cddgen.training.batches import batch_capacity, pack, shuffled_rows
 from cddgen.training.phase import Phase
 
-PRIORS = ("item_prior", "pair_prior", "label_prior")
+PRIORS = ("item_prior", "pair_prior", "label_prior", "value_prior", "head_prior")
 LOWEST_BIAS = -20  # Calibration rules out an impossible size only after training.
 NARROWEST, WIDEST, WIDTH_STEP = 32, 128, 16
-LABEL_ENTRIES = 4  # A label takes about as much of the code as this many items.
+LABEL_ENTRIES = 2  # A label takes about as much of the code as this many items.
 PAIRED_FOR_EACH_UNIT = 8
 
 

@@ -13,9 +13,13 @@ from cddgen.sets.methods.autoregressive.state import State
 from cddgen.training.phase import Step
 
 STACKED_MATRICES = ("expand", "contract")
+TABLE_PULL = 2  # Times `prior_limit`. Labels weigh more in the loss than items do.
+SMOOTH_SHARE = 0.1  # Of a value's prior, for the curves that many values share.
 
 
-def huber_prior(config: ConfigDict, rows: int, sizes: int) -> optax.GradientTransformation:
+def huber_prior(
+    config: ConfigDict, rows: int, sizes: int, is_table: bool = False
+) -> optax.GradientTransformation:
     """Adds a prior's gradient. Unlike Adam's own decay, it holds back rare items the most.
 
     The pull on a weight has a limit, so what many rows show is not shrunk with what few do.
@@ -32,10 +36,18 @@ def huber_prior(config: ConfigDict, rows: int, sizes: int) -> optax.GradientTran
             "item_kernel": jnp.where(reads_code, config.item_prior, config.label_prior)[:, None],
             "pair_halves": config.pair_prior,
         }
-        limit = (config.prior_limit or jnp.inf) / rows
+        if is_table:
+            precisions |= {
+                "label_table": config.value_prior,
+                "head_kernel": jnp.where(is_size, config.size_prior, config.head_prior)[None],
+                "smooth_table": config.value_prior * SMOOTH_SHARE,
+                "smooth_kernel": config.head_prior * SMOOTH_SHARE,
+            }
+        limit = (config.prior_limit or jnp.inf) * (TABLE_PULL if is_table else 1) / rows
         return grads | {
             name: grads[name] + jnp.clip(precision / rows * params[name], -limit, limit)
             for name, precision in precisions.items()
+            if name in params
         }
 
     return optax.stateless(add_gradient)
@@ -69,7 +81,8 @@ def averaging_rate(config: ConfigDict, steps: Int[Array, ""]) -> Float[Array, ""
 
 
 def make_step(network: Network, config: ConfigDict, rows: int) -> Step:
-    prior, muon = huber_prior(config, rows, network.sizes), optimizer(config, rows)
+    prior = huber_prior(config, rows, network.sizes, bool(network.head_order))
+    muon = optimizer(config, rows)
 
     def step(key: PRNGKeyArray, state: State, batch: Batch, _: Array) -> tuple[State, Report]:
         grads, report = jax.grad(loss, has_aux=True)(state.params, network, config, key, batch)
