@@ -57,6 +57,7 @@ def add_commands(parent: shared.Commands) -> None:
     add("--postings", metavar="FILE", help="a table of title and description")
     add("--corrections", metavar="FILE", help="a table of title and code")
     add("--words", metavar="MODEL", help="a model of words to draw on")
+    add("--encoder", metavar="NAME|FOLDER", help="a pretrained sentence encoder to learn from")
     add("--word-lists", metavar="FOLDER", help="your own abbreviations, places and non-jobs")
     shared.add_training(parser, "default, mimick, mimick_im, gwr or gwr_im")
     shared.add_encoding(parser)

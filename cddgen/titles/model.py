@@ -13,6 +13,7 @@ from cddgen.errors import UserError
 from cddgen.files.atomic import StrPath
 from cddgen.files.passthrough import Table, is_path, table_parts, texts, with_columns
 from cddgen.progress import progress_bar
+from cddgen.text.encoder.model import Encoder
 from cddgen.text.word_lists import WordLists
 from cddgen.titles.classifier.ranker import ClassifierRanker
 from cddgen.titles.classifier.version_2 import Version2Ranker
@@ -24,6 +25,7 @@ from cddgen.titles.parsing import LIST_NAMES, TitleParser, title_lists
 from cddgen.titles.presets import PRESETS
 from cddgen.titles.ranking import ContextRanker, Ranker
 from cddgen.titles.taxonomy.taxonomy import Occupations
+from cddgen.titles.teacher.answering import Teacher
 from cddgen.training import store
 
 KIND = "titles"
@@ -42,6 +44,7 @@ class Model:
         strings: The terms and bigrams that the classifier has a vector for.
         word_lists: Those by which the classifier parses a title.
         vocabulary: The classifier's words, apart from their vectors.
+        encoder: The pretrained teacher, if there is one. It is saved with the model.
         corrections: The code of each corrected title, which is empty for no code.
         source_digests: Of the training files, so that no output replaces one.
     """
@@ -54,6 +57,7 @@ class Model:
     corrections: dict[str, str] = dataclasses.field(default_factory=dict, repr=False)
     source_digests: Sequence[str] = ()
     vocabulary: Vocabulary | None = dataclasses.field(default=None, repr=False)
+    encoder: Encoder | None = None
 
     def save(self, path: StrPath, *, overwrite: bool = False) -> None:
         """Writes the model to a folder. An earlier model is replaced only with `overwrite`."""
@@ -65,14 +69,19 @@ class Model:
             "word_lists": self.word_lists.lines,
             "strings": self.strings,
             "vocabulary": self.vocabulary and vars(self.vocabulary),
+            "encoder": self.encoder and self.encoder.about,
         }
-        store.save(Path(path), KIND, description, self.arrays, overwrite=overwrite)
+        arrays = self.arrays | ({"encoder": self.encoder.arrays} if self.encoder else {})
+        store.save(Path(path), KIND, description, arrays, overwrite=overwrite)
 
     @functools.cached_property
     def ranker(self) -> Ranker:
         if self.vocabulary:
             parser = TitleParser(self.word_lists, self.vocabulary.own_words)
-            return ClassifierRanker(self.config, parser, self.vocabulary, self.strings, self.arrays)
+            teacher = Teacher(self.encoder, self.arrays["teacher"]) if self.encoder else None
+            return ClassifierRanker(
+                self.config, parser, self.vocabulary, self.strings, self.arrays, teacher
+            )
         if self.config.method == "classifier":
             parser = TitleParser(self.word_lists)
             return Version2Ranker(self.config, parser, self.strings, self.arrays)
@@ -189,6 +198,7 @@ def load(path: StrPath) -> Model:
     """Reads a saved model of titles."""
     with store.opened(Path(path), KIND) as (about, arrays):
         version = about["format_version"]
+        encoder = Encoder(about["encoder"], arrays.pop("encoder")) if "encoder" in arrays else None
         return Model(
             config=PRESETS.migrated(about["config"], version),
             occupations=Occupations(**about["occupations"]),
@@ -198,4 +208,5 @@ def load(path: StrPath) -> Model:
             corrections=about["corrections"],
             source_digests=about["source_digests"],
             vocabulary=Vocabulary(**about["vocabulary"]) if about.get("vocabulary") else None,
+            encoder=encoder,
         )

@@ -32,6 +32,8 @@ TERMS_OF_WORK = re.compile(rf"\b(?:{CONTRACT}|{GENDERS})\b|{PAY}")
 MAY_HAVE_TERMS_OF_WORK = re.compile(r"[\d/]|time|level|term")  # A much quicker search.
 DASH = r"[-\u2013\u2014]"
 QUALIFIER_START = re.compile(rf"[,(\[|:;@]|\s{DASH}|{DASH}\s|\s(?:in|at)\s")
+# Most titles have only letters and spaces, and none of the words that those patterns look for.
+BARE_WORDS, MARK_WORDS = re.compile("[a-z ]*"), frozenset(["in", "at", "time", "level", "term"])
 ACCENT = re.compile("[\u0300-\u036f]")
 
 
@@ -57,9 +59,15 @@ def title_text(title: str) -> str:
 
 def pieces_of(text: str) -> list[list[str]]:
     """The words before each mark that opens a qualifier, and after the last, less terms of work."""
+    if BARE_WORDS.fullmatch(text) and MARK_WORDS.isdisjoint(words := text.split()):
+        return [words]
     if MAY_HAVE_TERMS_OF_WORK.search(text):
         text = TERMS_OF_WORK.sub(" ", text)
     return [tokenize(piece) for piece in QUALIFIER_START.split(text)]
+
+
+def joined(pieces: Sequence[list[str]]) -> list[str]:
+    return pieces[0] if len(pieces) == 1 else [word for words in pieces for word in words]
 
 
 def without_accents(word: str) -> str:

@@ -51,6 +51,7 @@ POSTINGS_WORDS = {
     "window": 5,
     "block": 24,
     "shared_negatives": 16,
+    "rounds": 1,
     "epochs": 5,
     "learning_rate": 0.05,
 }
@@ -65,7 +66,7 @@ SCORES = {
     "nearest_weight": 0.2,
     "size_weight": 0.023,
     "postings_weight": 0.033,
-    "context_weight": 0.7,
+    "context_weight": 1.0,
     "prior_titles": 50_000,
     "prior_depth": 5,
 }
@@ -75,6 +76,19 @@ NON_JOBS = {
     "least_job_weight": 0.1,
     "non_job_penalty": 0.3,
     "gibberish_log_odds": 2.0,
+}
+TEACHER = {
+    "teacher_dimensions": 128,
+    "teacher_epochs": 3,
+    "tuning_ridge": 0.15,
+    "tuning_rate": 3e-3,
+    "mimicking_rate": 0.05,
+    "mimicking_scale": 0.002,
+    "mimicking_dropout": 0.2,
+    "teacher_share": 0.45,
+    "encoder_share": 0.7,
+    "mimicked_known_share": 0.6,
+    "encoder_non_job_log_odds": 2.0,
 }
 CONFIDENCE = {"temperature": 0.09, "generic_confidence": 0.25}
 # Only the fields of its confidence are version 2's alone.
@@ -92,7 +106,7 @@ DEFAULT = {
     "method": "classifier",
     "seed": 0,
     **(FEATURES | EXAMPLES | OPTIMIZER | WORD_VECTORS | SCORES),
-    **(NON_JOBS | CONFIDENCE | DEPTHS),
+    **(NON_JOBS | TEACHER | CONFIDENCE | DEPTHS),
 }
 
 # The paper's presets are those of `words train`, with these fields added.
@@ -124,11 +138,14 @@ PRESETS = Presets(
         *("batch_size", "epochs", "chunk_steps", "learning_rate", "sharpness"),
         *(f"vector_{name}" for name in POSTINGS_WORDS),
         *("prior_titles", "prior_depth", "temperature", "non_job_penalty"),
+        *("teacher_dimensions", "teacher_epochs", "tuning_ridge", "mimicking_scale"),
+        "generic_confidence",
         *NEAREST_CATEGORY,
     ),
     fractions=(
         *WORD_PRESETS.fractions,
         *("dropout", "hidden_share", "noise_share", "typo_share", "generic_share"),
+        *("mimicking_dropout", "teacher_share", "encoder_share"),
     ),
     earlier={1: earlier_mimicking(1), 2: earlier_mimicking(2) | {"default": VERSION_2}},
 )

@@ -11,6 +11,8 @@ from cddgen import words as word_models
 from cddgen.errors import UserError
 from cddgen.files.atomic import StrPath, source_digests
 from cddgen.files.passthrough import Table
+from cddgen.text.encoder.model import Encoder
+from cddgen.text.encoder.reading import read_encoder
 from cddgen.titles.classifier.training import classifier_trainer
 from cddgen.titles.classifier.word_vectors import word_vector_trainer
 from cddgen.titles.corrections import read_corrections
@@ -26,6 +28,7 @@ from cddgen.titles.presets import PRESETS, is_version_2
 from cddgen.titles.taxonomy.columns import Columns
 from cddgen.titles.taxonomy.languages import foreign_words, language_of, merged, own_words
 from cddgen.titles.taxonomy.reading import read_taxonomy
+from cddgen.titles.teacher.training import teacher_trainer
 from cddgen.training import devices, store
 from cddgen.training.run_record import run_version
 from cddgen.words.model import as_model
@@ -44,6 +47,7 @@ def train(
     postings: Table | None = None,
     corrections: Table | None = None,
     words: word_models.Model | StrPath | None = None,
+    encoder: Encoder | StrPath | None = None,
     word_lists: StrPath | None = None,
     preset: str = "default",
     seed: int | None = None,
@@ -69,6 +73,7 @@ def train(
         corrections: A table of `title` and `code`. These titles get these codes, and teach.
             An empty code, or "no code", says that the title is no job.
         words: A model of words. Without one, the default trains its own on the postings.
+        encoder: A sentence encoder to learn from, by its folder or its name on Hugging Face.
         word_lists: A folder of lists that replace or add to the abbreviations and filler.
         preset: `default`, or one of Ha et al.'s `mimick`, `mimick_im`, `gwr` and `gwr_im`.
         seed: One seed gives one model. It is 0 unless set.
@@ -82,7 +87,8 @@ def train(
     """
     folder = store.workdir_for(out, workdir, overwrite)
     config = PRESETS.config(preset, settings, seed, run_version(folder, overwrite))
-    require_usable_inputs(preset, config, postings, words, word_lists)
+    require_usable_inputs(preset, config, postings, words, encoder, word_lists)
+    teacher = None if encoder is None else read_encoder(encoder)
 
     columns = Columns(code_column, title_column, description_column, group_column)
     sources = list(taxonomy) if isinstance(taxonomy, list | tuple) else [taxonomy]
@@ -111,6 +117,10 @@ def train(
         non_jobs = [title for title, code in corrected.items() if not code]
         trainer = classifier_trainer(config, taught, parser, posted.titles, word_model, non_jobs)
         model = trainer.run(titles_folder, **options)
+        if teacher:
+            lessons = taught, parser, posted.titles, non_jobs
+            trainer = teacher_trainer(model, teacher, *lessons, progress=progress)
+            model = trainer.run(folder and folder / "teacher", **options)
     else:
         corpus = with_titles_inserted(posted, config.seed, config.title_copies)
         word_model = mimicking_trainer(config, corpus).run(words_folder, **options)
@@ -124,12 +134,20 @@ def train(
 
 
 def require_usable_inputs(
-    preset: str, config: ConfigDict, postings: object, words: object, word_lists: object
+    preset: str,
+    config: ConfigDict,
+    postings: object,
+    words: object,
+    encoder: object,
+    word_lists: object,
 ) -> None:
     if config.method == "classifier":
         if words is not None and not config.word_vectors:
             raise UserError("--words has no effect with word_vectors=false. Leave one of them out.")
-    elif postings is None or words is not None or word_lists is not None:
+        if encoder is not None and is_version_2(config):
+            raise UserError("An earlier cddgen began this run. Give --overwrite to use --encoder.")
+    elif postings is None or any(own is not None for own in (words, encoder, word_lists)):
         raise UserError(
-            f"The preset {preset!r} needs --postings, and takes no --words or --word-lists."
+            f"The preset {preset!r} needs --postings, "
+            "and takes no --words, --encoder or --word-lists."
         )

@@ -22,8 +22,9 @@ FILES = {
     "dice_jobs": {"title": "Designation", "skills": "Required Skills"},
     "naukri_jobs": {"title": "Job_Role", "skills": "Skills/Description"},
 }
+
 RAGGED = "skill2vec_ragged.csv.gz"
-PARTS = ["rows", "merges", "speed", "advice"]
+PARTS = ["rows", "merges", "professions", "speed", "advice"]
 FLOOR, FEWEST_SKILLS, TOP = 5, 3, 10
 
 
@@ -118,6 +119,23 @@ def report_rows(name: str, table: pd.DataFrame, titles: str) -> None:
         )
 
 
+def report_professions(tables: dict[str, pd.DataFrame], titles: str) -> None:
+    """Each labelled advert has the SOC codes that would be right for it."""
+    model, labels = (
+        cddgen.titles.load(titles),
+        pd.read_csv(profile_labels.LABELS / "advert_codes.csv"),
+    )
+    for name, own in labels.groupby("file"):
+        columns = FILES[name]
+        adverts = tables[name].iloc[own["row"]]
+        for variant, context in {"title": (), "title and skills": columns["skills"]}.items():
+            coded = model.normalize(adverts, columns["title"], context=context)
+            pairs = zip(coded["code_1"], own["codes"], strict=True)
+            right = sum(code.partition(".")[0] in codes.split() for code, codes in pairs)
+            sure = round(coded["confidence_1"].sum(), 1)
+            report(file=name, variant=variant, adverts=len(own), right=right, expected=sure)
+
+
 def report_merges(tables: dict[str, pd.DataFrame], raw: Path) -> None:
     cells = {name: texts(table, FILES[name]["skills"]) for name, table in tables.items()}
     cells["skill2vec"] = list(map(", ".join, skill2vec_lists(raw)))
@@ -146,6 +164,8 @@ def main() -> None:
             report_rows(name, table, flags.titles)
     if "merges" in flags.parts:
         report_merges(tables, flags.data)
+    if "professions" in flags.parts:
+        report_professions(tables, flags.titles)
     if "speed" in flags.parts:
         flags.workdir.mkdir(parents=True, exist_ok=True)
         report(profiles_a_minute=speeds(flags.data, flags.workdir))

@@ -48,3 +48,21 @@ def summary(
         "calibration_error": np.mean([abs(part.mean()) for part in bins]),
     }
     return {name: round(float(value), 4) for name, value in scores.items()}
+
+
+def by_share_coded(
+    ranks: Float[np.ndarray, " titles"],
+    confidences: Float[np.ndarray, " titles"],
+    shares: Sequence[float],
+) -> list[dict[str, float]]:
+    """If only the surest titles are coded: the threshold that keeps each share, and their top-1."""
+    surest_first = np.argsort(-confidences, kind="stable")
+    coded = {share: surest_first[: max(round(share * len(ranks)), 1)] for share in shares}
+    return [
+        {
+            "share": share,
+            "min_confidence": round(float(confidences[rows[-1]]), 2),
+            "top1": round(float(np.mean(ranks[rows] == 1)), 4),
+        }
+        for share, rows in coded.items()
+    ]

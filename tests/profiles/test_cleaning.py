@@ -7,7 +7,6 @@ import pytest
 
 import cddgen
 from cddgen import UserError
-from cddgen.advice.settings import AdviceSettings
 from cddgen.profiles.extraction import Extractor
 from cddgen.profiles.lexicon import Lexicon
 from cddgen.profiles.settings import CleaningSettings, PaperSettings, ReadingSettings
@@ -257,5 +256,5 @@ def test_the_latest_job_gives_the_title(dates, expected):
 def test_the_manual_gives_every_settings_default():
     page = (Path(__file__).parents[2] / "docs/profiles.md").read_text(encoding="utf-8")
     documented = re.findall(r"^\| `(\w+)` \| ([\d.]+) \|", page, re.MULTILINE)
-    defaults = vars(CleaningSettings()) | vars(PaperSettings()) | vars(AdviceSettings())
+    defaults = vars(CleaningSettings()) | vars(PaperSettings())
     assert {name: float(value) for name, value in documented} == defaults

@@ -4,8 +4,10 @@ import json
 import pytest
 
 import cddgen
+from cddgen.titles.classifier.spelling import Speller
 from cddgen.titles.model import lists_of_version_1
 from cddgen.titles.parsing import TitleParser
+from cddgen.titles.presets import PRESETS
 from experiments.made_up import jobs as made_up_jobs
 from tests.titles.tiny import TINY_TITLES
 
@@ -42,13 +44,21 @@ def test_a_title_is_parsed_to_what_matters(title, main, qualifiers):
         ("graphi cartist", "graphic artist"),
         ("gra hic artist", "graphic artist"),
         ("senoir designers", "designer"),  # What is dropped is mended first.
-        ("dat engineer", "data engineer"),  # A short word needs its neighbour.
-        ("dat", "dat"),
         ("Kuala Lumpur designer - Chicago, IL", "designer"),
     ],
 )
 def test_typos_are_mended_and_places_dropped(title_model, title, terms):
     assert title_model.ranker.read([title])[0].parsed.terms == terms.split()
+
+
+def test_a_neighbour_settles_a_doubtful_typo():
+    counts = {"cook": 5, "cool": 500, "fry": 5, "molder": 10, "mover": 50}
+    speller = Speller(
+        PRESETS.config(), counts, counts.__contains__, lambda a, b: b == "cook" and a == "fry"
+    )
+    assert speller.corrected(["fry", "coo"]) == ["fry", "cook"]
+    assert speller.corrected(["coo"]) == ["coo"]
+    assert speller.corrected(["moler"]) == ["molder"]  # Letters are oftener dropped than changed.
 
 
 def test_a_model_keeps_the_users_word_lists(tmp_path):

@@ -1,6 +1,6 @@
 """Drops the places and other phrases in a title that say nothing of its occupation."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from cddgen.titles.parsing import without_accents
 
@@ -25,6 +25,12 @@ class Asides:
                 if stop := next(found, 0):
                     end = stop
                     yield range(start, stop)
+
+    def rarest_words(self, counts: Mapping[str, int]) -> set[str]:
+        """A word of each phrase, so a title with none of these has no phrase."""
+        return {
+            min(phrase.split(), key=lambda word: counts.get(word, 0)) for phrase in self.phrases
+        }
 
     def found_in(self, words: Sequence[str]) -> list[str]:
         keys = list(map(without_accents, words))

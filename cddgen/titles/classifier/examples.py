@@ -25,6 +25,7 @@ class Examples:
         terms: The strings of `features` that are not bigrams.
     """
 
+    texts: list[str]
     parsed: list[ParsedTitle]
     classes: Int[np.ndarray, " examples"]
     is_name: Bool[np.ndarray, " examples"]
@@ -92,6 +93,7 @@ def examples_of(
     strings = terms + frequent_bigrams(parsed, config.min_bigram_count)
     hashes = commonest(seen_terms, config.ngram_lengths, config.max_ngrams, 1)
     return Examples(
+        texts=[entry.text for entry in entries],
         parsed=parsed,
         classes=np.array([index_of[entry.code] for entry in entries], np.int32),
         is_name=np.array([entry.is_name for entry in entries]),

@@ -35,17 +35,22 @@ class Features:
     def __len__(self) -> int:
         return len(self.strings) + len(self.hashes)
 
-    def known_share(self, title: ParsedTitle) -> float:
-        """The share of the title's characters that are in known terms."""
-        terms = title.terms
-        known = sum(len(term) for term in terms if term in self.rows)
-        return known / max(sum(map(len, terms)), 1)
+    @property
+    def gains(self) -> Float[np.ndarray, " features"]:
+        """The weight of each feature in a sum, while it is trained."""
+        sizes = len(self.strings), len(self.hashes)
+        return np.repeat(np.array([self.config.word_gain, 1], np.float32), sizes)
+
+    def known_share(self, terms: Sequence[str]) -> float:
+        """The share of the characters that are in known terms."""
+        known = "".join(filter(self.rows.__contains__, terms))
+        return len(known) / max(len("".join(terms)), 1)
 
     def of_strings(self, bags: Sequence[Sequence[str]]) -> Sets:
         """The rows of each bag's known strings."""
-        known = [[self.rows[string] for string in bag if string in self.rows] for bag in bags]
-        ids = np.fromiter(itertools.chain.from_iterable(known), np.int32)
-        return Sets.from_sizes(ids, np.fromiter(map(len, known), int), len(self))
+        strings = itertools.chain.from_iterable(bags)
+        ids = np.fromiter(map(self.rows.get, strings, itertools.repeat(-1)), np.int32)
+        return Sets.from_sizes(ids, np.fromiter(map(len, bags), int), len(self)).keep(ids >= 0)
 
     def of_terms(self, terms: Sequence[str]) -> Sets:
         """Each term's own row, if it has one, and the rows of its character n-grams."""

@@ -1,12 +1,14 @@
 """The class of answers that name no job: a logistic regression on words, stems and pairs."""
 
+import collections
+import functools
 import itertools
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 from ml_collections import ConfigDict
 
-from cddgen.titles.parsing import pieces_of, title_text
+from cddgen.titles.parsing import CACHED_WORDS, joined, pieces_of, title_text
 
 ANY_NAME = "*"
 STEM_LETTERS = 5
@@ -17,18 +19,45 @@ LEAST_WEIGHT = 0.05  # Smaller ones are not stored.
 
 
 def words_of(text: str) -> list[str]:
-    return list(itertools.chain.from_iterable(pieces_of(title_text(text))))
+    return joined(pieces_of(title_text(text)))
+
+
+def stem_of(word: str) -> str:
+    return f"{word[:STEM_LETTERS]}-"
 
 
 def features_of(words: Sequence[str]) -> list[str]:
     """The first and last words pair with nothing, which tells "student" from "student nurse"."""
-    stems = [f"{word[:STEM_LETTERS]}-" for word in words]
+    stems = map(stem_of, words)
     pairs = [f"{first} {second}" for first, second in itertools.pairwise(["", *words, ""])]
     return [BIAS, *words, *stems, *pairs] if words else [BIAS]
 
 
 def non_job_log_odds(weights: Mapping[str, float], words: Sequence[str]) -> float:
     return sum(map(weights.get, features_of(words), itertools.repeat(0.0)))
+
+
+class NonJobs:
+    """`sure_jobs` are jobs whatever the `weights` say."""
+
+    def __init__(self, weights: Mapping[str, float], sure_jobs: Iterable[str]) -> None:
+        self.weights, self.sure_jobs = weights, frozenset(sure_jobs)
+        self._best_pair_to = collections.defaultdict[str, float](float)
+        for feature, weight in weights.items():
+            if weight > 0 and " " in feature:
+                word = feature.partition(" ")[2]
+                self._best_pair_to[word] = max(self._best_pair_to[word], weight)
+        self._most_from = functools.lru_cache(CACHED_WORDS)(self._most_log_odds)
+
+    def _most_log_odds(self, word: str) -> float:
+        """The most that a word can add. Nearly every job is cleared by this bound alone."""
+        own, stem, last = (self.weights.get(name, 0) for name in (word, stem_of(word), f"{word} "))
+        return own + stem + max(last, 0) + self._best_pair_to.get(word, 0)
+
+    def holds(self, words: Sequence[str]) -> bool:
+        if self.weights.get(BIAS, 0) + sum(map(self._most_from, words)) <= 0:
+            return False
+        return non_job_log_odds(self.weights, words) > 0 and " ".join(words) not in self.sure_jobs
 
 
 def filled_in(examples: Sequence[str], names: Sequence[str], config: ConfigDict) -> list[str]:

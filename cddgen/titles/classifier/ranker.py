@@ -1,10 +1,11 @@
 """Ranks occupations with a trained classifier, in NumPy."""
 
+import itertools
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from jaxtyping import Float
+from jaxtyping import Bool, Float
 from ml_collections import ConfigDict
 
 from cddgen.titles.classifier import confidence
@@ -14,6 +15,7 @@ from cddgen.titles.classifier.scoring import Best, Scorer
 from cddgen.titles.classifier.vocabulary import Vocabulary
 from cddgen.titles.parsing import ParsedTitle, TitleParser
 from cddgen.titles.ranking import Ranking
+from cddgen.titles.teacher.answering import Teacher
 
 type Vectors = Float[np.ndarray, "titles dimensions"]
 
@@ -23,8 +25,12 @@ CLOSENESS_POWER = 4  # Only a cosine near 1 says that the title is the main name
 
 
 class Query(NamedTuple):
+    """Titles as they are scored. `is_encoded` marks those that the encoder itself has read."""
+
     readings: list[Reading]
     vectors: Vectors
+    is_job: Bool[np.ndarray, " titles"]
+    is_encoded: Bool[np.ndarray, " titles"]
 
 
 class ClassifierRanker:
@@ -35,8 +41,9 @@ class ClassifierRanker:
         vocabulary: Vocabulary,
         strings: list[str],
         arrays: dict,
+        teacher: Teacher | None = None,
     ) -> None:
-        self.config, self.arrays = config, arrays
+        self.config, self.arrays, self.teacher = config, arrays, teacher
         self.features = Features(config, strings, arrays["hashes"])
         self.reader = TitleReader(config, parser, vocabulary, self.features, arrays["letter_chain"])
         self.scorer = Scorer(config, arrays)
@@ -53,13 +60,28 @@ class ClassifierRanker:
 
     def query(self, titles: Sequence[str]) -> Query:
         readings = self.read(titles)
-        return Query(readings, self._embed([reading.parsed for reading in readings]))
+        parsed = [reading.parsed for reading in readings]
+        is_job = np.array([reading.is_job for reading in readings])
+        if not self.teacher:
+            return Query(readings, self._embed(parsed), is_job, np.zeros_like(is_job))
+
+        # The table mimics the teacher only on words that it knows. Other titles need the encoder.
+        config, known_shares = self.config, np.array([own.typed_known_share for own in readings])
+        is_encoded = is_job & (known_shares < config.mimicked_known_share)
+        taught = self.features.embed(self.teacher.arrays["table"], parsed, config.aside_weight)
+        if is_encoded.any():
+            opinion = self.teacher.read(list(itertools.compress(titles, is_encoded)))
+            taught[is_encoded] = opinion.vectors
+            is_job[is_encoded] = opinion.non_job_log_odds <= config.encoder_non_job_log_odds
+        shares = np.where(is_encoded, config.encoder_share, config.teacher_share)[:, None]
+        vectors = np.hstack([(1 - shares) * self._embed(parsed), shares * taught], dtype=np.float32)
+        return Query(readings, vectors, is_job, is_encoded)
 
     def evidence(self, query: Query, best: Best) -> confidence.Evidence:
         """What bears on whether the first code is right."""
-        _, known_shares, _, is_generic, is_foreign = zip(*query.readings, strict=True)
+        readings = query.readings
         mains = self.arrays["mains"][best.indices[:, 0]]
-        main_cosines = (query.vectors * mains).sum(axis=1, dtype=float).clip(min=0)
+        main_cosines = np.einsum("td,td->t", query.vectors, mains).astype(float).clip(min=0)
         occupations, ones = len(self.scorer.prior), np.ones(len(mains))
         crowding = max(np.log(occupations / UNCROWDED_OCCUPATIONS), 0)
         return {
@@ -67,11 +89,13 @@ class ClassifierRanker:
             "lead": confidence.lead_of(confidence.shares_of(self.config, best.scores)),
             "nearest_name": best.name_cosines[:, 0].astype(float),
             "main_name": main_cosines**CLOSENESS_POWER,
-            "known_share": np.array(known_shares),
-            "generic": np.array(is_generic, float),
+            "known_share": np.array([own.known_share for own in readings]),
+            "generic": np.array([own.is_generic for own in readings], float),
+            "teacher": bool(self.teacher) * ones,
+            "encoded": query.is_encoded.astype(float),
             "occupations": np.log(occupations) * ones,
             "names": np.log(self.scorer.offsets[-1] / occupations) * ones,
-            "crowded_english": crowding * np.logical_not(is_foreign),
+            "crowded_english": crowding * np.array([not own.is_foreign for own in readings]),
         }
 
     def _ranking(self, query: Query, depth: int, contexts: Vectors | None = None) -> Ranking:
@@ -81,7 +105,7 @@ class ClassifierRanker:
         ceilings = np.where(evidence["generic"], self.config.generic_confidence, 1)
         chances = confidence.confidences(self.weights, evidence, shares, ceilings)
         ranking = Ranking(best.indices[:, :depth], chances[:, :depth])
-        return ranking.uncoded_where(np.array([not own.is_job for own in query.readings]))
+        return ranking.uncoded_where(~query.is_job)
 
     def rank(self, titles: Sequence[str], depth: int) -> Ranking:
         return self._ranking(self.query(titles), depth)
@@ -95,4 +119,6 @@ class ClassifierRanker:
         known = np.maximum([[own.known_share] for own in query.readings], LEAST_KNOWN_SHARE)
         weights = (self.config.context_weight * doubts / known).astype(np.float32)
         hints = self._embed(list(map(self.reader.read_context, contexts)))
+        if self.teacher:  # It has learnt only from titles, so it has no say on a context.
+            hints = np.pad(hints, ((0, 0), (0, query.vectors.shape[1] - hints.shape[1])))
         return self._ranking(query, depth, weights * hints)

@@ -1,6 +1,5 @@
 """From a raw title to its terms: typos are mended, places dropped, and non-jobs told apart."""
 
-import itertools
 from typing import NamedTuple
 
 import numpy as np
@@ -9,20 +8,35 @@ from ml_collections import ConfigDict
 from cddgen.titles.classifier.asides import Asides
 from cddgen.titles.classifier.features import Features
 from cddgen.titles.classifier.gibberish import gibberish_log_odds
-from cddgen.titles.classifier.non_jobs import non_job_log_odds
+from cddgen.titles.classifier.non_jobs import NonJobs
 from cddgen.titles.classifier.spelling import Speller
 from cddgen.titles.classifier.vocabulary import Vocabulary
-from cddgen.titles.parsing import ParsedTitle, TitleParser, pieces_of, title_text
+from cddgen.titles.parsing import (
+    ParsedTitle,
+    TitleParser,
+    joined,
+    pieces_of,
+    title_text,
+    without_accents,
+)
 
 # Shorter words are known by chance, or are a typo away from a known one.
 SHORTEST_EVIDENT_WORD, SHORTEST_EVIDENT_TYPO = 4, 6
+MENDED_SHARE = 0.9
 
 
 class Reading(NamedTuple):
-    """`known_share` is the share of the letters that are in known terms."""
+    """A title's terms, and what else bears on its code.
+
+    Attributes:
+        known_share: The share of its letters that are in known terms.
+        typed_known_share: The same before typos were mended, since foreign words look like typos.
+            It is 1 where mending leaves hardly anything unknown.
+    """
 
     parsed: ParsedTitle
     known_share: float
+    typed_known_share: float
     is_job: bool
     is_generic: bool
     is_foreign: bool
@@ -43,6 +57,12 @@ class TitleReader:
         self.generic_terms = frozenset(vocabulary.generic_terms)
         self.foreign_words = frozenset(vocabulary.foreign_words)
         self.asides = Asides(vocabulary.asides)
+        self.non_jobs = NonJobs(vocabulary.non_job_weights, vocabulary.sure_jobs)
+        # Most titles have only these, and need neither mending nor trimming.
+        asides = self.asides.rarest_words(vocabulary.counts)
+        self._plain_words = {
+            word for word in vocabulary.counts if without_accents(word) not in asides
+        }
 
     def _is_known(self, word: str) -> bool:
         terms = self.parser.word_terms(word)
@@ -55,36 +75,40 @@ class TitleReader:
         )
 
     def read(self, title: str) -> Reading:
-        text = title_text(title)
-        typed = pieces_of(text)
-        pieces = self.asides.dropped_from([self.speller.corrected(words) for words in typed])
+        pieces = pieces_of(title_text(title))
+        typed = words = joined(pieces)
+        is_plain = self._plain_words.issuperset(typed)
+        if not is_plain:
+            pieces = self.asides.dropped_from(list(map(self.speller.corrected, pieces)))
+            words = joined(pieces)
         parsed = self.parser.parse_pieces(pieces)
-        is_job = bool(parsed.main) and not self._is_non_job(pieces)
-        is_job = is_job and not self._is_gibberish(typed, parsed)
+        # Both the whole and its first piece must say that it is no job: "Nurse (on leave)" is one.
+        is_non_job = self.non_jobs.holds(words) and self.non_jobs.holds(
+            next(filter(None, pieces), [])
+        )
+        is_gibberish = not is_plain and self._is_gibberish(typed, parsed)
+        known_share = self.features.known_share(parsed.terms)
         return Reading(
             parsed=parsed,
-            known_share=self.features.known_share(parsed),
-            is_job=is_job,
+            known_share=known_share,
+            typed_known_share=1.0
+            if known_share >= MENDED_SHARE
+            else self._typed_known_share(typed),
+            is_job=bool(parsed.main) and not (is_non_job or is_gibberish),
             is_generic=self.generic_terms.issuperset(parsed.terms),
-            is_foreign=not all(map(self.foreign_words.isdisjoint, pieces)),
+            is_foreign=not self.foreign_words.isdisjoint(words),
         )
+
+    def _typed_known_share(self, words: list[str]) -> float:
+        return len("".join(filter(self.speller.is_known, words))) / max(len("".join(words)), 1)
 
     def read_context(self, text: str) -> ParsedTitle:
         """Its known terms, each once. Like qualifiers, they have no order."""
         terms = dict.fromkeys(self.parser.terms(text))
         return ParsedTitle([], [term for term in terms if term in self.features.rows])
 
-    def _is_non_job(self, pieces: list[list[str]]) -> bool:
-        """Both the whole and its first piece must say so: "Nurse (on leave)" is a nurse."""
-        weights = self.vocabulary.non_job_weights
-        words = list(itertools.chain.from_iterable(pieces))
-        if non_job_log_odds(weights, words) <= 0 or " ".join(words) in self.vocabulary.sure_jobs:
-            return False
-        return non_job_log_odds(weights, next(filter(None, pieces))) > 0
-
-    def _is_gibberish(self, pieces: list[list[str]], parsed: ParsedTitle) -> bool:
+    def _is_gibberish(self, words: list[str], parsed: ParsedTitle) -> bool:
         """Only the letters of an English keyboard are judged."""
-        words = list(itertools.chain.from_iterable(pieces))
         known = list(filter(self.speller.is_known, words))
         if len(known) == len(words) or max(map(len, known), default=0) >= SHORTEST_EVIDENT_WORD:
             return False

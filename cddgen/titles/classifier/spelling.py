@@ -6,8 +6,10 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from ml_collections import ConfigDict
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
 
-from cddgen.text.typos import TypoIndex, single_edit
+from cddgen.text.typos import Edit, single_edit
 from cddgen.titles.parsing import CACHED_WORDS
 
 # How much likelier a reading becomes for each neighbour that the taxonomy puts beside it.
@@ -48,18 +50,25 @@ class Speller:
         self.shortest_part = config.shortest_split_term
         self.ample_odds = DOUBTFUL_SHARE * sum(counts.values())
         self._candidates = functools.lru_cache(CACHED_WORDS)(self._find_candidates)
-        self._index = functools.cache(self._index_words)
+        # One edit leaves a word's start or its end, and changes its length by one at most.
+        self._by_start = collections.defaultdict[tuple[str, int], list[str]](list)
+        self._by_end = collections.defaultdict[tuple[str, int], list[str]](list)
+        for word in counts:
+            self._by_start[word[0], len(word)].append(word)
+            self._by_end[word[-2:], len(word)].append(word)
 
-    @functools.cached_property
-    def _by_initial(self) -> dict[str, list[str]]:
-        words = collections.defaultdict(list)
-        for word in self.counts:
-            words[word[0]].append(word)
-        return dict(words)
-
-    def _index_words(self, initial: str) -> TypoIndex:
-        """Each letter is indexed when it is first needed."""
-        return TypoIndex(self._by_initial.get(initial, ()))
+    def _one_edit_from(self, word: str) -> list[tuple[str, Edit]]:
+        lengths = range(len(word) - 1, len(word) + 2)
+        groups = [self._by_start.get((word[0], length)) for length in lengths]
+        groups += [self._by_end.get((word[-2:], length)) for length in lengths]
+        near = {
+            meant
+            for group in filter(None, groups)
+            for meant, _, _ in process.extract(
+                word, group, scorer=OSA.distance, score_cutoff=1, limit=None
+            )
+        }
+        return [(meant, edit) for meant in sorted(near) if (edit := single_edit(word, meant))]
 
     def corrected(self, words: list[str]) -> list[str]:
         if all(map(self.is_known, words)):
@@ -87,10 +96,11 @@ class Speller:
             if all(word in self.counts for word in pair):
                 return pair
         # In "man ger", the space stands for a letter.
-        if self.shortest <= len(first + second) <= self.longest:
-            for meant, edit in self._index(first[0]).one_edit_from(f"{first} {second}"):
-                if edit.kind == "changed":
-                    return (meant,)
+        if len(first + second) >= self.shortest:
+            typed = f"{first} {second}"
+            alike = self._by_start.get((first[0], len(typed)), ())
+            if found := process.extractOne(typed, alike, scorer=OSA.distance, score_cutoff=1):
+                return (found[0],)
         return first, second
 
     def _meant(self, previous: str, word: str, following: str) -> tuple[str, ...]:
@@ -107,23 +117,13 @@ class Speller:
     def _find_candidates(self, word: str) -> list[Candidate]:
         if not (word.isalpha() and 1 < len(word) <= self.longest):
             return []
-        edits = self._index(word[0]).one_edit_from(word)
-        edits += [
-            (own, edit) for own in self._other_initial(word) if (edit := single_edit(word, own))
-        ]
         candidates = list(self._splits(word))
-        for meant, edit in edits:
+        for meant, edit in self._one_edit_from(word):
             odds = self.counts[meant] * EDIT_ODDS[edit.kind]
             is_odd = len(word) < self.shortest or edit.place == 0
             is_ample = odds >= self.ample_odds and len(word) > self.shortest_part
             candidates.append(Candidate((meant,), odds, is_odd and not is_ample))
         return candidates
-
-    def _other_initial(self, word: str) -> list[str]:
-        rest = word[1:]
-        edits = [rest, rest[0] + word[0] + rest[1:]]
-        edits += [initial + end for initial in self._by_initial for end in (word, rest)]
-        return [meant for meant in edits if meant in self.counts]
 
     def _splits(self, word: str) -> Iterator[Candidate]:
         """Two words run together, or with a letter for the space between them."""

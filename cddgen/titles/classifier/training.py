@@ -1,6 +1,7 @@
 """Sets up the classifier's training, and turns a training state into a model."""
 
 import dataclasses
+import itertools
 import math
 from collections.abc import Sequence
 
@@ -32,22 +33,24 @@ def centred(values: Float[np.ndarray, " occupations"]) -> Float[np.ndarray, " oc
     return (values - values.mean()).astype(np.float32)
 
 
+def name_arrays(examples: Examples, vectors: Float[np.ndarray, "names dimensions"]) -> dict:
+    """The names' vectors in the order of their occupations, and each occupation's main one."""
+    classes, is_main = examples.classes[examples.is_name], examples.is_main_name[examples.is_name]
+    # An occupation has a main name in each language.
+    mains = np.zeros((classes.max() + 1, vectors.shape[1]), np.float32)
+    np.add.at(mains, classes[is_main], vectors[is_main])
+    return {"mains": unit(mains), "names": compressed(vectors[np.argsort(classes, kind="stable")])}
+
+
 def ranking_arrays(examples: Examples, table: dict, classes: np.ndarray) -> dict:
     """What a model ranks with. Each occupation's names are the rows between two offsets."""
-    named = np.flatnonzero(examples.is_name)
-    named = named[np.argsort(examples.classes[named], kind="stable")]
-    titles = [examples.parsed[n] for n in named]
-    name_vectors = examples.features.embed(table, titles, qualifier_weight=1.0)
-    name_counts = np.bincount(examples.classes[named])
-    # An occupation has a main name in each language.
-    is_main, mains = examples.is_main_name[named], np.zeros(classes.shape, np.float32)
-    np.add.at(mains, examples.classes[named][is_main], name_vectors[is_main])
+    names = list(itertools.compress(examples.parsed, examples.is_name))
+    name_counts = np.bincount(examples.classes[examples.is_name])
     return {
         "hashes": examples.features.hashes,
         "table": table,
         "classes": unit(classes),
-        "mains": unit(mains),
-        "names": compressed(name_vectors),
+        **name_arrays(examples, examples.features.embed(table, names, qualifier_weight=1.0)),
         "name_offsets": np.concatenate([[0], name_counts.cumsum()]),
         "priors": {
             "size": -centred(np.log(name_counts)),
@@ -64,12 +67,15 @@ def doubting_arrays(vocabulary: Vocabulary) -> dict:
     }
 
 
+def sampled_titles(config: ConfigDict, posted_titles: Sequence[str]) -> list[str]:
+    distinct = sorted({title for title in posted_titles if title.strip()})
+    return distinct[:: 1 + len(distinct) // config.prior_titles]
+
+
 def with_postings_prior(model: Model, posted_titles: Sequence[str]) -> Model:
     """Codes the postings' titles, to learn which occupations are common."""
-    distinct = sorted({title for title in posted_titles if title.strip()})
-    if not distinct:
+    if not (sample := sampled_titles(model.config, posted_titles)):
         return model
-    sample = distinct[:: 1 + len(distinct) // model.config.prior_titles]
     indices, confidences = model.ranker.rank(sample, model.config.prior_depth)
     coded = indices != NO_CODE
     counts = np.bincount(indices[coded], confidences[coded], len(model.occupations.codes))
@@ -106,8 +112,7 @@ def classifier_trainer(
     examples = examples_of(config, taxonomy, parser, other_terms=word_of)
     features = examples.features
     word_vectors = term_vectors(word_model, examples.terms, word_of)
-    gains = np.ones(len(features), np.float32)
-    gains[: len(features.strings)] = config.word_gain
+    gains = features.gains
 
     wanted_steps = math.ceil(config.epochs * len(examples.epoch) / config.batch_size)
     chunks, chunk_steps = chunking(max(wanted_steps, config.min_steps), config.chunk_steps)

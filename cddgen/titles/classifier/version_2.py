@@ -67,7 +67,9 @@ class Version2Ranker:
         indices, scores, _ = self.scorer.best(vectors, depth)
         odds = np.exp((scores.astype(float) - config.no_match_score) / config.temperature)
         shares = odds / (1 + odds[:, : config.shortlist].sum(axis=1, keepdims=True))
-        known = np.maximum([self.features.known_share(t) for t in parsed], config.min_known_share)
+        known = np.maximum(
+            [self.features.known_share(t.terms) for t in parsed], config.min_known_share
+        )
         # The finer a taxonomy, the less often people agree on a code, whatever the title.
         coarseness = min(config.uncrowded_occupations / len(self.scorer.prior), 1.0)
         ceiling = min(config.most_confidence * coarseness**config.crowding, 1.0)

@@ -36,9 +36,9 @@ class Vocabulary:
     own_words: list[str]
     asides: list[str]
     non_job_weights: dict[str, float]
-    generic_terms: list[str] = dataclasses.field(default_factory=list)
-    sure_jobs: list[str] = dataclasses.field(default_factory=list)
-    foreign_words: list[str] = dataclasses.field(default_factory=list)
+    generic_terms: list[str]
+    sure_jobs: list[str]
+    foreign_words: list[str]
 
 
 def unused_asides(parser: TitleParser, names: Iterable[str]) -> list[str]:
@@ -62,8 +62,11 @@ def word_counts(texts: Iterable[str]) -> collections.Counter[str]:
 
 def job_examples(
     config: ConfigDict, taxonomy: Taxonomy, parser: TitleParser, corrected_non_jobs: Sequence[str]
-) -> tuple[list[str], list[str]]:
-    """Jobs and non-jobs. A user's own taxonomy may have a code for students, and then it wins."""
+) -> tuple[list[str], list[str], list[str]]:
+    """The taxonomy's names, the listed jobs, and the non-jobs.
+
+    A user's own taxonomy may have a code for students, and then it wins.
+    """
     entries = [entry for entry in taxonomy.entries if entry.is_name]
     is_own = taxonomy.occupations.scheme == "own"
     sure = {spelling(own.text) for own in entries if is_own or own.kind in ("main", "correction")}
@@ -73,9 +76,10 @@ def job_examples(
     refused = {spelling(text) for text in non_jobs}
     names = [entry.text for entry in entries if spelling(entry.text) not in refused]
     listed_jobs = sorted(parser.lists.entries("title_jobs") - refused)
-    plain_names = [job for job in listed_jobs if job.isalpha()] or names
+    plain_names = [job for job in listed_jobs if job.isalpha() and job.isascii()] or names
     return (
-        names + config.listed_job_repeats * filled_in(listed_jobs, plain_names, config),
+        names,
+        filled_in(listed_jobs, plain_names, config),
         filled_in(non_jobs, plain_names, config),
     )
 
@@ -89,7 +93,8 @@ def vocabulary_of(
 ) -> Vocabulary:
     names = [entry.text for entry in taxonomy.entries if entry.is_name]
     asides = unused_asides(parser, names)
-    jobs, non_jobs = job_examples(config, taxonomy, parser, corrected_non_jobs)
+    job_names, listed_jobs, non_jobs = job_examples(config, taxonomy, parser, corrected_non_jobs)
+    jobs = job_names + config.listed_job_repeats * listed_jobs
 
     counts = word_counts(names) + word_counts(non_jobs)
     # A sentence's word is known, but a title seldom means it.

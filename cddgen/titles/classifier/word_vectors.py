@@ -8,9 +8,10 @@ from jaxtyping import Float
 from ml_collections import ConfigDict
 
 from cddgen import words
+from cddgen.settings import FORMAT_VERSION
 from cddgen.titles.parsing import TitleParser
 from cddgen.titles.postings import Postings
-from cddgen.titles.presets import POSTINGS_WORDS
+from cddgen.titles.presets import POSTINGS_WORDS, is_version_2
 from cddgen.training.trainer import Trainer
 from cddgen.words.corpus import read_corpus
 from cddgen.words.presets import PRESETS as WORD_PRESETS
@@ -29,8 +30,9 @@ def word_vector_trainer(config: ConfigDict, postings: Postings) -> Trainer[words
         log.info("The descriptions are too short to learn word vectors, so only the titles count.")
         return None
     changes = {name: config[f"vector_{name}"] for name in POSTINGS_WORDS}
-    # The classifier was tuned with the words' default as it was in version 1: a single round.
-    word_config = WORD_PRESETS.config("default", changes, config.seed, version=1)
+    # Runs of versions 1 and 2 began with the words' default as it was in version 1.
+    version = 1 if is_version_2(config) else FORMAT_VERSION
+    word_config = WORD_PRESETS.config("default", changes, config.seed, version)
     lines = (
         " ".join(title.splitlines() + description.splitlines())
         for title, description in zip(postings.titles, postings.descriptions, strict=True)
@@ -55,5 +57,5 @@ def term_vectors(
     if word_model is None:
         return np.zeros((len(terms), 0), np.float32)
     vectors = word_model.word_vectors([word_of.get(term, term) for term in terms])
-    # Any further dimensions only hold the word's spelling.
+    # An older model's further dimensions only hold the word's spelling.
     return unit(vectors)[:, : word_model.config.dimensions]

@@ -1,0 +1,1 @@
+"""Pretrained sentence encoders of the BERT family from Hugging Face, run in JAX."""

@@ -1,0 +1,1 @@
+"""A pretrained encoder as a teacher: it is tuned on the taxonomy, and a table mimics it."""
