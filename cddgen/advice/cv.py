@@ -28,7 +28,7 @@ SKILLED = "good great skilled expert adept best better proficient strong excelle
 UNSKILLED = "bad poor weak hopeless terrible useless"
 AT = "".join(f"(?<!{word} )" for word in f"{SKILLED} {UNSKILLED}".split()) + r"\bat"
 AFTER_INTRODUCTION = re.compile(
-    rf"((?i:(?:{AT}|@|\bjoined|\bemployed by|\bwork(?:s|ed|ing)? for|\bname is) |\bex-))"
+    rf"((?i:(?:{AT}(?: an?)?|@|\bjoined|\bemployed by|\bwork(?:s|ed|ing)? for|\b(?:name|employer) (?:is|was)) |\bex-))"
     rf"{CAPITALS}(?: (?:and (?!I\b))?{CAPITALS}){{0,4}}"
 )
 SEASON = re.compile(

@@ -1,7 +1,7 @@
 """Reads a person's own words as the items of a model."""
 
 import functools
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import cast
 
 from cddgen.advice import jobs
@@ -13,6 +13,7 @@ from cddgen.errors import UserError
 
 LONGEST_TEXT = 50_000
 LONGEST_QUOTED = 80
+JOBS_AND_PRODUCTS = ("chef",)
 TITLE_LINES = 2  # A CV names the job in one of its first lines.
 
 
@@ -49,9 +50,11 @@ class ItemReader:
         told = [line.text for line in lines if line.section != "ignored"]
         own_jobs = [job for line in told for job in jobs.titles(jobs.JOB, line)]
         openings = [job for line in told[:TITLE_LINES] for job in jobs.opening_title(line)]
+        own_jobs += [job for job in openings if not self._is_skill(job)]
+        names = [own for own in names if not is_job_title(own, own_jobs)]
         return Reading(
             names=names or [Named(shortened(text), "")],
-            jobs=own_jobs + [job for job in openings if not self._is_skill(job)],
+            jobs=own_jobs,
             goals=[goal for line in told for goal in jobs.titles(jobs.GOAL, line)],
         )
 
@@ -70,6 +73,12 @@ class ItemReader:
             if stance != "ignored":
                 typed = line.text[start:end].lstrip("-\u2013 ").rstrip(".")
                 yield from (Named(typed, item, cast(Stance, stance)) for item in items or [""])
+
+
+def is_job_title(named: Named, own_jobs: Sequence[str]) -> bool:
+    """A "Pastry Chef" need not know the software of that name."""
+    is_both = named.typed.lower() in JOBS_AND_PRODUCTS
+    return is_both and any(job.endswith(named.typed) for job in own_jobs)
 
 
 def shortened(text: str) -> str:

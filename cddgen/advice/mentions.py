@@ -154,6 +154,10 @@ class MentionFinder:
         for start, end in pieces(line, BETWEEN_ENTRIES):
             if claims.is_free(start, end):
                 name = skill_name(line[start:end])
+                # As in "IT: Word, Excel" and "Java (learning)".
+                is_aside = line[end : end + 1] in (":", ")")
+                if is_aside and name not in self.lexicon.ambiguous and self._is_ordinary(name):
+                    continue
                 if name in entries:
                     unread += self._read_entry(claims, line, start, end)
                 elif name and not self._is_ordinary(name) and len(name) > 2:
@@ -195,7 +199,11 @@ class MentionFinder:
         if items := self.named(entry):
             claims.add(start, end, items)
             return
-        parts = [entry] if self.lexicon.knows(skill_name(entry)) else parts_of(entry, self.lexicon)
+        name = skill_name(entry)
+        if self.lexicon.loose_key(name) in self.lexicon.doubtful_aliases:  # "A/R" has no R.
+            claims.add(start, end, [])
+            return
+        parts = [entry] if self.lexicon.knows(name) else parts_of(entry, self.lexicon)
         found = [self.named(part) if len(parts) > 1 else [] for part in parts]
         for part, items in zip(parts, found, strict=True) if any(found) else [(entry, [])]:
             first = line.find(part, start, end)

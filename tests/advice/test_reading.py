@@ -51,6 +51,8 @@ def read(vocabulary):
         ("I do baking. My wife does the payroll.", "baking", "", ""),
         ("I worked at IBM and Oracle, and am good at Python", "python", "", ""),
         ("Since spring 2018 I go to the gym and excel at sport", "", "", ""),
+        ("In a word, I am a Pastry Chef at an Oracle site", "", "", ""),
+        ("Git, Java (learning), SQL", "git;sql", "", "java"),
         ("I have used my SQL daily", "sql", "", ""),
         ("I took minutes and did the risk assessments", "minute taking;risk assessment", "", ""),
         ("I want to learn machine learning, and know Pyhton", "python", "", "machine learning"),
