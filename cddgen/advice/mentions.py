@@ -24,6 +24,8 @@ INNER_CAPITAL = re.compile(r"(?<=[a-z,] )[A-Z][a-z]{4,20}+\b")
 # "TS" in "JS and TS" is a skill, though by itself it could be anything.
 LISTED_NEXT = re.compile(r"(?:,? (?:and|or) |, |/)([A-Z]{2,5}\b|[A-Z][a-z]{1,20}+(?! ?\w))")
 SUBJECT = re.compile(r"\b[A-Z][a-z]{1,20}+(?= is\b)")  # As in "Rust is my favourite".
+# These never run into the next word, though "I am", "no SQL" and "my SQL" all spell skills.
+OWN_WORD = re.compile(r"\b([Ii]|[Nn]ot?|my) ")
 WHOLE = "\0"  # Stands for a name that the model lacks, and whose words it must not claim.
 
 
@@ -33,6 +35,10 @@ class Mention(NamedTuple):
     start: int
     end: int
     items: Sequence[str]
+
+
+def kept_apart(prose: str) -> str:
+    return OWN_WORD.sub(r"\1~", prose)
 
 
 def pieces(text: str, marks: re.Pattern[str]) -> Iterator[tuple[int, int]]:
@@ -127,18 +133,12 @@ class MentionFinder:
             return items
         if len(text) > self.settings.longest_entry_characters:
             return []
-        name = self.spellings.find(text)
-        return [self.items[name]] if name and not self._is_by_chance(text, name) else []
+        name = None if OWN_WORD.match(text) else self.spellings.find(text)
+        return [self.items[name]] if name else []
 
     def _is_ordinary(self, name: str) -> bool:
         is_everyday = name in self.english.ordinary or name in self.lexicon.ambiguous
         return is_everyday or self.lexicon.says_little(name)
-
-    def _is_by_chance(self, text: str, name: str) -> bool:
-        """As "I am" spells "iam", and "no SQL" and "my SQL" spell databases."""
-        first, _, rest = folded(text).partition(" ")
-        is_cue = text.startswith("my ") or self.english.cues.get(first) in ("subject", "denied")
-        return bool(rest) and is_cue and first not in skill_name(name).split()
 
     def find(self, line: str) -> list[Mention]:
         """In the order of the line."""
@@ -170,8 +170,8 @@ class MentionFinder:
             claims.add(start, end, [])
         self._read_capitals(claims, line)
         if skill_name(line) not in entries:
-            for name, start, end, _ in self.foreign_extractor.mentions(line):
-                if claims.is_free(start, end) and not self._is_by_chance(line[start:end], name):
+            for _, start, end, _ in self.foreign_extractor.mentions(kept_apart(line)):
+                if claims.is_free(start, end):
                     claims.add(start, end, self.named(line[start:end]))
         return sorted(claims.mentions)
 
@@ -217,14 +217,11 @@ class MentionFinder:
 
     def _read_prose(self, claims: Claims, line: str, prose: str, shift: int) -> None:
         """`shift` is where `prose` starts in the line."""
-        for name, start, end, _ in self.extractor.mentions(prose):
+        for name, start, end, _ in self.extractor.mentions(kept_apart(prose)):
             start, end = start + shift, end + shift
             typed = line[start:end]
             if name == WHOLE:
                 claims.add(start, end, self.named(typed))
-            elif skill_name(typed) in self.edits:
-                self._claim(claims, start, end, self.named(typed))
-            elif not self._is_by_chance(typed, name):
-                self._claim(claims, start, end, self.named(name))
-            elif (rest := typed.partition(" ")[2]) and not rest.islower():
-                self._claim(claims, end - len(rest), end, self.named(rest))
+            else:
+                is_edited = skill_name(typed) in self.edits
+                self._claim(claims, start, end, self.named(typed if is_edited else name))

@@ -2,6 +2,7 @@
 
 import dataclasses
 
+from cddgen.errors import UserError
 from cddgen.profiles.settings import ReadingSettings
 
 
@@ -17,3 +18,8 @@ class AdviceSettings(ReadingSettings):
     required_skills: int = 10
     least_required_share: float = 0.05
     least_pointing_ratio: float = 1.5
+
+    def __post_init__(self) -> None:
+        for name in ("title_candidates", "profiles_per_profession", "required_skills"):
+            if getattr(self, name) < 1:
+                raise UserError(f"The setting {name} must be 1 or more.")
