@@ -27,8 +27,9 @@ CAPITALS = r"[A-Z][\w'&-]{0,30}+"
 SKILLED = "good great skilled expert adept best better proficient strong excellent ok look"
 UNSKILLED = "bad poor weak hopeless terrible useless"
 AT = "".join(f"(?<!{word} )" for word in f"{SKILLED} {UNSKILLED}".split()) + r"\bat"
+INTRODUCTION = r"joined|employed by|work(?:s|ed|ing)? for|(?:name|employer) (?:is|was)"
 AFTER_INTRODUCTION = re.compile(
-    rf"((?i:(?:{AT}(?: an?)?|@|\bjoined|\bemployed by|\bwork(?:s|ed|ing)? for|\b(?:name|employer) (?:is|was)) |\bex-))"
+    rf"((?i:{AT}(?: an?)? |@ |\b(?:{INTRODUCTION}) |\bex-))"
     rf"{CAPITALS}(?: (?:and (?!I\b))?{CAPITALS}){{0,4}}"
 )
 SEASON = re.compile(

@@ -132,9 +132,9 @@ class Onet:
         return len(set(key.split()) & set(title_key(self.titles[code], self.lexicon).split()))
 
     def _without_first_word(self, key: str) -> str:
-        """A "night electrician" is an electrician, but a "night teacher" is any of thirty."""
+        """A "night electrician" is an electrician, but a "data wrangler" herds no horses."""
         rest = key.partition(" ")[2]
-        return rest if len(self.votes.get(rest, ())) == 1 else ""
+        return rest if max(self.votes.get(rest, {}).values(), default=0) >= MAIN_WEIGHT else ""
 
     def _details(self, table: tuple[str, ...], *column: str) -> dict[str, list[str]]:
         return self.tables.cells(table, column)

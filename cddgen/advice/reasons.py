@@ -38,10 +38,10 @@ class Likelihood:
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
 class Requirement:
-    """`share` is how much of the profession holds the skill."""
+    """`share` is how much of the profession holds the skill, or None if that is too few people."""
 
     name: str
-    share: float
+    share: float | None
     held: bool
 
 
@@ -115,18 +115,13 @@ class Explainer:
         rarest = self.overall_shares[-max(len(self.items) // RAREST_PART, 1) :]
         return min(FLOOR_MARGIN * float(rarest.mean()), LARGEST_FLOOR_SHARE)
 
-    def _least_share(self, profession: str) -> float:
-        """A skill that less of the profession holds is not named as a reason."""
-        at_floor = self.floor_share / max(self.profession_shares[profession], TINY)
-        return max(self.settings.least_required_share, at_floor)
-
     def _required(self, profession: str) -> list[Candidate]:
         """The shares among generated people, which are nearer the truth than the network's own."""
         assert self.label is not None
         count = self.settings.profiles_per_profession
         blocks = self.model.draw(count, labels={self.label.name: profession})
         holders = np.sum([block.sets.counts for block in blocks], axis=0)
-        least = self._least_share(profession)
+        least = self.settings.least_required_share
         most = self.settings.required_skills
         (commonest,) = ranked(holders[None] / count, self.items, most + SPARE_CANDIDATES)
         kept = self.screen.worth_naming(commonest, (), profession)
@@ -171,36 +166,38 @@ class Explainer:
                 name=name,
                 probability=round(own_chances[NOW][n], 4),
                 probability_after=round(own_chances[LATER][n], 4),
-                pointing_skills=self._pointing(name, item_shares[n], held),
+                pointing_skills=self._pointing(item_shares[n], held),
             )
             for n, name in enumerate(professions)
         }
 
-    def _pointing(
-        self, profession: str, shares: Float[np.ndarray, " items"], held: Sequence[str]
-    ) -> list[str]:
+    def _pointing(self, shares: Float[np.ndarray, " items"], held: Sequence[str]) -> list[str]:
         """The held skills that are much commoner in a profession than among all people."""
         ids = self.model.schema.item_ids(held)
         ratios = shares[ids] / np.maximum(self.overall_shares[ids], TINY)
         is_pointing = ratios >= self.settings.least_pointing_ratio
-        is_pointing &= shares[ids] >= self._least_share(profession)
+        is_pointing &= shares[ids] >= self.settings.least_required_share
         order = np.argsort(-shares[ids] * np.log(np.maximum(ratios, 1)), kind="stable")
         return [held[n] for n in order.tolist() if is_pointing[n]][:POINTERS_SHOWN]
 
     def _plan(self, profession: Likelihood, held: Sequence[str], ticked: Sequence[str]) -> Plan:
         concept, skills = self.screen.concept, self.required(profession.name)
-        now = set(map(concept, held))
+        now = self.screen.covered(held)
 
         def fit(concepts: set[str]) -> float:
             covered = sum(share for name, share in skills if concept(name) in concepts)
             return round(covered / sum(share for _, share in skills), 4) if skills else 0.0
 
+        def shown(share: float) -> float | None:
+            of_everybody = share * self.profession_shares[profession.name]
+            return round(share, 2) if of_everybody >= self.floor_share else None
+
         return Plan(
             profession=profession,
             required=[
-                Requirement(name=name, share=round(share, 2), held=concept(name) in now)
+                Requirement(name=name, share=shown(share), held=concept(name) in now)
                 for name, share in skills
             ],
             fit=fit(now),
-            fit_after=fit(now.union(map(concept, ticked))),
+            fit_after=fit(now | self.screen.covered(ticked)),
         )

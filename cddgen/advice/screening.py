@@ -21,6 +21,7 @@ class Screen:
         self.concept = functools.cache(self._concept)
         self.words = functools.cache(self._words)
         self.is_job = functools.cache(self._is_job)
+        self._covers = functools.cache(self._covered_by)
         titles = set(map(self.words, professions))
         # The values of a label such as a cuisine are no jobs, and then neither are any items.
         self.jobs = titles if any(map(self._ends_in_role, titles)) else set()
@@ -46,6 +47,17 @@ class Screen:
     def _stems(self, name: str) -> list[str]:
         return [word[:STEM_LETTERS] for word in self.words(name)]
 
+    def covered(self, held: Iterable[str]) -> set[str]:
+        """The concepts of held items. Whoever holds "spring boot" need not learn "spring"."""
+        return {concept for item in held for concept in self._covers(item)}
+
+    def _covered_by(self, item: str) -> list[str]:
+        name = self.names[item]
+        first = skill_name(name).partition(" ")[0]
+        if not (self.jobs and self.lexicon.is_product(first)):
+            return [self.concept(item)]
+        return [self.concept(item), item.removesuffix(name) + self.finder.spellings.concept(first)]
+
     def worth_naming(
         self, candidates: Iterable[Candidate], held: Iterable[str], profession: str = ""
     ) -> Iterator[Candidate]:
@@ -53,7 +65,7 @@ class Screen:
 
         Nor is a data scientist told to learn "data science".
         """
-        seen, own_stems = set(map(self.concept, held)), self._stems(profession)
+        seen, own_stems = self.covered(held), self._stems(profession)
         for candidate in candidates:
             item = candidate.name
             if self.is_job(item) or (own_stems and self._stems(self.names[item]) == own_stems):

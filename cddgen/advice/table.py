@@ -61,6 +61,8 @@ def reason_columns(reasons: Reasons) -> Row:
         "pointing_items": joined(plan.profession.pointing_skills) if plan else "",
         "fit": plan.fit if plan else math.nan,
         "required_items": joined(own.name for own in lacking),
-        "required_shares": joined(f"{own.share:.2f}" for own in lacking),
+        "required_shares": joined(
+            "" if own.share is None else f"{own.share:.2f}" for own in lacking
+        ),
         "companion_items": joined(reasons.companions),
     }

@@ -46,7 +46,8 @@ def requirements(reasons: Reasons) -> Iterator[str]:
     if (plan := reasons.plan) and plan.required:
         yield f"How much of {plan.profession.name} holds its usual skills (fit {plan.fit:.0%}):"
         for own in plan.required:
-            yield f"{own.share:8.0%}  {own.name}" + (" (held)" if own.held else "")
+            share = "few" if own.share is None else f"{own.share:.0%}"
+            yield f"{share:>8}  {own.name}" + (" (held)" if own.held else "")
     yield from listed("These only go with what is held", reasons.companions)
 
 

@@ -128,7 +128,7 @@ def test_nothing_understood_gives_no_advice(model):
 
 
 def test_no_other_name_of_a_held_skill_or_of_a_job_is_suggested():
-    held = ["js", "javascript", "ts", "typescript", "java", "core java", "html", "html5"]
+    held = ["js", "javascript", "ts", "typescript", "java", "core java", "html", "html5", "spring"]
     others = [
         "aws",
         "amazon web services",
@@ -137,9 +137,9 @@ def test_no_other_name_of_a_held_skill_or_of_a_job_is_suggested():
         "data science",
         "go",
     ]
-    table = pd.DataFrame({"items": [held + others] * 9, "job": "data scientist"})
+    table = pd.DataFrame({"items": [[*held, "spring boot", *others]] * 9, "job": "data scientist"})
     model = coins(table, items="items", labels="job")
-    given = ["JS, TS, Java 17, HTML5"]
+    given = ["JS, TS, Java 17, HTML5, Spring Boot"]
     advice = cddgen.suggest(model, given=given, labels={"job": "data scientist"})
     assert item_sets(advice, "suggested_items") == [{"amazon web services", "go"}]
 

@@ -77,7 +77,7 @@ def test_from_a_text_to_a_saved_plan(page):
 
     with page.expect_download() as saving:
         page.get_by_text("Save plan").click()
-    assert "☑ figma" in saving.value.path().read_text("utf-8")
+    assert "☑&nbsp;figma" in saving.value.path().read_text("utf-8")
     (printed,) = pypdf.PdfReader(io.BytesIO(page.pdf())).pages
     assert "figma" in printed.extract_text().replace("ﬁ", "fi")
     assert "Add a skill" not in printed.extract_text()

@@ -46,7 +46,8 @@ def test_no_share_is_given_of_a_skill_that_too_few_of_a_profession_hold():
     clerks = [["excel", f"form {n % 200}"] for n in range(1000)]
     table = pd.DataFrame({"items": cooks + clerks, "label": ["cook"] * 20 + ["clerk"] * 1000})
     model = coins(table, items="items", labels="label", settings={"min_count": 5})
-    assert [own.name for own in explained(model, "knives", "cook")[1].plan.required] == ["knives"]
+    knives, excel = explained(model, "knives", "cook")[1].plan.required
+    assert (knives.share, excel.name, excel.share) == (pytest.approx(1, abs=0.05), "excel", None)
 
 
 def test_reasons_as_columns(model):

@@ -49,7 +49,7 @@ class Advice:
 class Desk:
     def __init__(self, counsellor: Counsellor) -> None:
         self.counsellor, self.explainer = counsellor, Explainer(counsellor)
-        self.lock = threading.Lock()  # The readers fill their caches as they go.
+        self.lock = threading.Lock()  # Answers are quicker in turn than interleaved.
         self.unprepared = list(self.explainer.profession_shares)
         self.skills = [(f" {folded(name)}", item) for item, name in counsellor.names.items()]
         self.goals = by_folded_name(self.unprepared)
@@ -64,10 +64,9 @@ class Desk:
     def prepare(self, stop: threading.Event) -> None:
         """Generates each profession's people ahead of time, the commonest first."""
         while self.unprepared and not stop.is_set():
-            with self.lock:
-                self.explainer.required(self.unprepared[0])
-                del self.unprepared[0]
-            stop.wait(0.01)  # Lets a client who waits have the lock.
+            # It takes no lock. At worst a client's request works out the same shares too.
+            self.explainer.required(self.unprepared[0])
+            del self.unprepared[0]
 
     def advise(
         self,

@@ -27,7 +27,9 @@ export function fill(node, ...children) {
   node.replaceChildren(...children.flat().filter(Boolean));
 }
 
+// A share is null where it would rest on too few people.
 export function percent(share) {
+  if (share === null) return "few";
   if (share > 0 && share < 0.005) return "<1%";
   return share < 1 && share >= 0.995 ? ">99%" : `${Math.round(share * 100)}%`;
 }

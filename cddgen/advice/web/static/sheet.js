@@ -1,12 +1,14 @@
 // The plan on one page, to print or to save.
 
 import { bar, capitalized, element, inWords, percent, withAttributes } from "./dom.js";
+import { FEW } from "./views.js";
 
+const GAP = "\u2003";
 const MOST_NAMES = 40; // More would run onto a second page.
 
-function names(title, list) {
+function names(title, list, between = ", ") {
   const more = list.length > MOST_NAMES ? `, and ${list.length - MOST_NAMES} more` : "";
-  return list.length && element("section", element("h2", title), element("p", list.slice(0, MOST_NAMES).join(", ") + more));
+  return list.length && element("section", element("h2", title), element("p", list.slice(0, MOST_NAMES).join(between) + more));
 }
 
 function table(title, hint, rows) {
@@ -14,7 +16,7 @@ function table(title, hint, rows) {
   return rows.length && element("section", element("h2", title), hint && element("p.note", hint), element("table", body));
 }
 
-const box = (name, ticked) => `${ticked.includes(name) ? "☑" : "☐"} ${name}`;
+const box = (name, ticked) => `${ticked.includes(name) ? "☑" : "☐"}\u00a0${name}`;
 
 function fromModel({ plan, professions, companions }, ticked) {
   const required = plan?.required ?? [];
@@ -22,13 +24,14 @@ function fromModel({ plan, professions, companions }, ticked) {
   const after = plan?.fit_after > plan?.fit ? ` With the ticked skills it would be ${percent(plan.fit_after)}.` : "";
   const others = professions.filter((own) => own.name !== plan?.profession.name).slice(0, 3);
   const why = (own) => (own.pointing_skills.length ? ` (${inWords(own.pointing_skills)})` : "");
-  const hint = "The share of this profession that holds each.";
+  const few = required.some((own) => own.share === null) ? FEW : "";
+  const hint = `The share of this profession that holds each. ${few}`;
   return [
     required.length && element("p.lead", `Your fit with this profession’s usual skills is ${percent(plan.fit)}.${after}`),
     table("To learn, in order", hint, shares(required.filter((own) => !own.held), (name) => box(name, ticked))),
     table("What you already bring", "", shares(required.filter((own) => own.held), (name) => `✓ ${name}`)),
-    names("Also goes with your present skills", companions.slice(0, 6).map((name) => box(name, ticked))),
-    names("Other professions that your skills point to", others.map((own) => own.name + why(own))),
+    names("Also goes with your present skills", companions.slice(0, 6).map((name) => box(name, ticked)), GAP),
+    names("Other professions that your skills point to", others.map((own) => own.name + why(own)), "; "),
   ];
 }
 
@@ -37,9 +40,9 @@ function fromOnet({ onet }, ticked) {
   return [
     element("p.lead", `From O*NET, occupation ${onet.code}. ${onet.preparation}.`),
     table("The work", "", onet.tasks.map((task) => [task])),
-    names("Technologies to learn", technologies(false).map((name) => box(name, ticked))),
+    names("Technologies to learn", technologies(false).map((name) => box(name, ticked)), GAP),
     names("Technologies held", technologies(true)),
-    names("Related occupations", [onet.related.join("; ")].filter(Boolean)),
+    names("Related occupations", onet.related, "; "),
   ];
 }
 
@@ -51,7 +54,7 @@ export function sheet(advice, model, ticked) {
     element("h1", capitalized(title)),
     ...(advice.onet ? fromOnet(advice, ticked) : fromModel(advice, ticked)),
     names("Your skills", advice.held.map((own) => own.name)),
-    names("You would like to learn", advice.wished.map((own) => box(own.name, ticked))),
+    names("You would like to learn", advice.wished.map((own) => box(own.name, ticked)), GAP),
     element("p.note.foot", advice.onet ? model.onet : `The figures are a model’s estimates from past data.${rough}`),
   ];
 }

@@ -2,6 +2,8 @@
 
 import { bar, button, capitalized, element, inWords, percent, withAttributes } from "./dom.js";
 
+export const FEW = "“few”: too few people in the data to give a figure.";
+
 const group = (title, hint, ...body) => element("div.group", element("h3", title), hint && element("p.hint", hint), body.flat());
 
 export function tags(advice, act) {
@@ -29,6 +31,8 @@ export function welcome(model, act) {
   return element("div.empty", element("p", "Describe the client, and the professions that suit them appear here."), example);
 }
 
+const chance = (probability) => Math.max(probability, Number.MIN_VALUE); // It is never quite 0%.
+
 function change(now, after) {
   const isSame = percent(now) === percent(after);
   return element("span.figure", !isSame && element("span.before", `${percent(now)} → `), percent(after));
@@ -48,9 +52,9 @@ export function professions(advice, model, act) {
       `pick ${own.name}`,
       () => act.aimAt(own.name),
       element("span.name", capitalized(own.name)),
-      change(own.probability, own.probability_after),
+      change(chance(own.probability), chance(own.probability_after)),
       bar(own.probability, own.probability_after),
-      element("span.why", own.pointing_skills.length ? `Because of ${inWords(own.pointing_skills)}` : "None of their skills points here by itself"),
+      element("span.why", own.pointing_skills.length ? `Because of ${inWords(own.pointing_skills)}` : "No one skill points here"),
     );
     return element("li", withAttributes(row, { "aria-pressed": own.name === goal?.name }));
   });
@@ -106,12 +110,13 @@ export function modelPlan(advice, ticked, act) {
   const have = held.map((own) => element("li", element("div.skill", row(own, element("span.check", "✓")))));
   const otherWishes = wished.filter((name) => !required.some((own) => own.name === name));
   const companions = advice.companions.filter((name) => !wished.includes(name)).slice(0, 6);
+  const hasFew = required.some((own) => own.share === null);
   const share = "With the share of the profession that holds each.";
   return [
-    plan && (required.length ? fit(plan, ticked) : element("p.notice", "The data has too few people in this profession to say what it requires.")),
+    plan && (required.length ? fit(plan, ticked) : element("p.notice", "No skill is common in this profession.")),
     element(
       "div.columns",
-      toLearn.length && group("To learn, in order", share, element("ol.skills.lacking", toLearn)),
+      toLearn.length && group("To learn, in order", share, element("ol.skills.lacking", toLearn), hasFew && element("p.hint", FEW)),
       element(
         "div",
         have.length && group("Already held", toLearn.length ? "What they bring to it." : share, element("ul.skills", have)),
