@@ -15,10 +15,9 @@ from cddgen.advice.answer import Answer, TitleReading, unique
 from cddgen.advice.counsellor import SPARE_CANDIDATES, Counsellor
 from cddgen.records.labels import MISSING
 from cddgen.sets.methods.method import Probabilities
-from cddgen.sets.suggestions import Candidate, ranked
+from cddgen.sets.suggestions import BATCH_SIZE, Candidate, ranked
 
 PROFESSIONS_SHOWN, POINTERS_SHOWN = 5, 4
-BATCH_SIZE = 8  # One size, so that the network is compiled once.
 NOW, LATER = 0, 1  # The rows for a person as they are, and with the ticked skills.
 TINY = 1e-12
 RAREST_PART = 20  # The rarest twentieth of the items shows how rare the floor is.
@@ -78,7 +77,7 @@ class Explainer:
         self.required = functools.cache(self._required)
 
     def _ask(self, sets: Sequence[Sequence[str]], professions: Sequence[str] = ()) -> Probabilities:
-        """The rows of the batch that are left over hold nothing."""
+        """Empty rows fill up the batch, so that the network is compiled once."""
         filled = [*sets, *[[]] * (BATCH_SIZE - len(sets))]
         titles = [TitleReading(typed=name, value=name) for name in professions]
         return self.counsellor.adviser.probabilities(self.counsellor.rows(filled, titles))

@@ -42,9 +42,10 @@ class TitleReader:
         coded = self._coded(unread) if loosely else {}
         for text in unread:
             occupations = coded.get(text, [])
-            # A name that O*NET lists is surer than what a model makes of it.
+            # A name that O*NET lists is surer than a model's guess within a narrower taxonomy.
             if self.onet and (code := self.onet.code_of(text, loosely=loosely)):
-                occupations = [(code, self.onet.titles[code]), *occupations]
+                others = [own for own in occupations if own[0] in self.onet.titles]
+                occupations = [(code, self.onet.titles[code]), *others]
             found[text] = self._by_occupation(text, occupations)
         return found
 

@@ -42,7 +42,7 @@ def test_what_is_required_stands_apart_from_what_goes_with_the_person(model):
 
 
 def test_no_share_is_given_of_a_skill_that_too_few_of_a_profession_hold():
-    cooks = [["knives", "excel"]] * 2 + [["knives"]] * 18
+    cooks = [["knives", "excel"]] * 5 + [["knives"]] * 15
     clerks = [["excel", f"form {n % 200}"] for n in range(1000)]
     table = pd.DataFrame({"items": cooks + clerks, "label": ["cook"] * 20 + ["clerk"] * 1000})
     model = coins(table, items="items", labels="label", settings={"min_count": 5})
