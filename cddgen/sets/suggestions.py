@@ -17,7 +17,7 @@ from cddgen.sets.model import Model
 from cddgen.top_k import top_k
 
 METHODS = ("direct", "generated")
-BATCH_SIZE = 256
+BATCH_SIZE = 32  # A lone query pays for a whole batch, and a larger one makes a file no quicker.
 LABEL_CANDIDATES = 3
 
 
