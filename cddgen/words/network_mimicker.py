@@ -21,7 +21,7 @@ from cddgen.words.networks import BATCH_STATS, TARGET_STATS, Network, network_fo
 from cddgen.words.skipgram import Tables
 from cddgen.words.tables import Vectors
 
-# The state is a dict of the network's Flax collections, with Adam's state under this key.
+# The state is a dict of the network's Flax collections, with the optimizer's state under this key.
 OPTIMIZER = "optimizer"
 SMALLEST_DEVIATION = 1e-6  # A table of one word has none.
 
@@ -55,6 +55,29 @@ def collections_of(state: dict) -> dict:
     return {name: arrays for name, arrays in state.items() if name != OPTIMIZER}
 
 
+def hidden_kernels(params: dict) -> dict:
+    """Marks the weights that Muon moves. Tables, biases and the output layer are left to Adam."""
+
+    def mark(path: tuple, _: Array) -> optax.contrib.MuonDimensionNumbers | None:
+        is_hidden_kernel = path[-1].key == "kernel" and path[0].key != "outer"
+        return optax.contrib.MuonDimensionNumbers() if is_hidden_kernel else None
+
+    return jax.tree.map_with_path(mark, params)
+
+
+def optimizer(config: ConfigDict) -> optax.GradientTransformation:
+    """Gives the direction of ascent. With Muon, Mimick holds more of a table in the same time."""
+    if not config.muon_scale:
+        return optax.scale_by_adam()
+    return optax.contrib.muon(
+        learning_rate=-1.0,  # The step applies the rate, and its sign.
+        ns_steps=config.muon_iterations,
+        beta=config.muon_momentum,
+        consistent_rms=config.muon_scale,
+        muon_weight_dimension_numbers=hidden_kernels,
+    )
+
+
 def learning_rate(config: ConfigDict, done: Float[Array, ""]) -> Float[Array, ""]:
     """It rises from zero, stays level, and falls to zero by the end of the round."""
     rising = done / config.mimic_warmup if config.mimic_warmup else 1.0
@@ -72,7 +95,7 @@ class NetworkMimicker:
         self.config, self.words = config, words
         self.alphabet = alphabet_of(words)
         self.network = network_for(config, len(self.alphabet) + FIRST_LETTER)
-        self.adam = optax.scale_by_adam()
+        self.optimizer = optimizer(config)
 
     def initial_state(self) -> dict:
         def initialize(key: PRNGKeyArray) -> dict:
@@ -80,7 +103,7 @@ class NetworkMimicker:
             if self.config.standardize:
                 mean = jnp.zeros(self.config.dimensions)
                 state[TARGET_STATS] = {"mean": mean, "deviation": jnp.ones(())}
-            return state | {OPTIMIZER: self.adam.init(state["params"])}
+            return state | {OPTIMIZER: self.optimizer.init(state["params"])}
 
         return jax.jit(initialize)(jax.random.key(self.config.seed))
 
@@ -109,9 +132,9 @@ class NetworkMimicker:
             (value, changed), grads = jax.value_and_grad(loss, has_aux=True)(
                 state["params"], state, self.network, table, batch, weights
             )
-            directions, optimizer = self.adam.update(grads, state[OPTIMIZER])
+            directions, moments = self.optimizer.update(grads, state[OPTIMIZER], state["params"])
             params = optax.tree.add_scale(state["params"], -learning_rate(config, done), directions)
-            return state | changed | {"params": params, OPTIMIZER: optimizer}, value
+            return state | changed | {"params": params, OPTIMIZER: moments}, value
 
         return Plan(update, batches, chunks, chunk_steps)
 

@@ -38,6 +38,9 @@ NETWORK = MIMICKING | {
     "mimic_rate": 2e-3,
     "mimic_warmup": 0.03,
     "mimic_decay": 0.5,
+    "muon_scale": 0.0,
+    "muon_momentum": 0.9,
+    "muon_iterations": 4,
     "standardize": True,
     "norm_momentum": 0.9,
     "output_init": 0.005,
@@ -46,9 +49,14 @@ MIMICK = NETWORK | {
     "method": "lstm",
     "character_dimensions": 64,
     "hidden": 128,
-    "dense_ratio": 16,
+    "dense_ratio": 48,
     "dense_bias_init": 2.0,
-    "mimic_epochs": 20,
+    "mimic_epochs": 12,
+    "mimic_batch": 1024,
+    "min_mimic_steps": 15,
+    "mimic_rate": 1e-2,
+    "mimic_decay": 0.9,
+    "muon_scale": 0.4,
 }
 GWR = NETWORK | {
     "method": "cnn",
@@ -106,6 +114,17 @@ NAMED: dict[str, dict[str, Any]] = {
     "gwr_im": GWR | ITERATED,
 }
 
+MIMICK_V2 = {
+    "dense_ratio": 16,
+    "mimic_epochs": 20,
+    "mimic_batch": 256,
+    "min_mimic_steps": 50,
+    "mimic_rate": 2e-3,
+    "mimic_decay": 0.5,
+    "muon_scale": 0.0,
+}
+VERSION_2: dict[str, dict[str, Any]] = {"mimick": MIMICK_V2, "mimick_im": MIMICK_V2}
+
 NETWORK_V1 = {
     "subsample": 1e-3,
     "subsample_count": 0,
@@ -154,7 +173,7 @@ POSITIVE = (
     *("min_count", "max_words", "dimensions", "window", "negatives", "epochs", "learning_rate"),
     *("block", "shared_negatives", "batch_blocks", "min_steps", "max_row_rate"),
     *("max_context_change", "rounds", "given_count", "mimic_batch", "mimic_epochs", "mimic_rate"),
-    *("mimic_decay", "character_dimensions", "hidden", "dense_ratio", "filters"),
+    *("mimic_decay", "character_dimensions", "hidden", "dense_ratio", "filters", "muon_iterations"),
     *(
         "ngram_lengths",
         "max_ngrams",
@@ -164,5 +183,5 @@ POSITIVE = (
         "trust_count",
     ),
 )
-FRACTIONS = ("subsample", "typo_share", "mimic_warmup", "norm_momentum")
-PRESETS = Presets(NAMED, POSITIVE, FRACTIONS, earlier={1: VERSION_1})
+FRACTIONS = ("subsample", "typo_share", "mimic_warmup", "norm_momentum", "muon_momentum")
+PRESETS = Presets(NAMED, POSITIVE, FRACTIONS, earlier={1: VERSION_1, 2: VERSION_2})
