@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from cddgen.sets.fitting import fit
     from cddgen.sets.model import Model, load
     from cddgen.sets.reports.evaluation import evaluate
+    from cddgen.sets.synthesis import synthesize
 
 __all__ = [
     "Model",
@@ -20,6 +21,7 @@ __all__ = [
     "load",
     "profiles",
     "suggest",
+    "synthesize",
     "titles",
     "words",
 ]
@@ -31,6 +33,7 @@ __getattr__ = on_first_use(
     fit="sets.fitting",
     suggest="advice.suggesting",
     evaluate="sets.reports.evaluation",
+    synthesize="sets.synthesis",
     profiles="profiles",
     titles="titles",
     words="words",

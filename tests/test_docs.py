@@ -14,6 +14,7 @@ PAGES = [ROOT / "README.md", *ROOT.glob("docs/**/*.md")]
 WRITTEN = {
     "README.md": "synthetic.csv",
     "docs/tutorial.md": "report.html",
+    "docs/evaluation.md": "report.html",
     "docs/usage.md": "advice.csv",
     "docs/words.md": "vectors.txt",
     "docs/titles.md": "coded.csv",

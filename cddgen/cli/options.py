@@ -103,12 +103,21 @@ def add_training(parser: argparse.ArgumentParser, presets: str) -> None:
     add("--process", metavar="I", type=int, help="this one's number, from 0")
 
 
-def run_training(train: Callable[..., object], options: dict[str, Any]) -> None:
+def on_hosts(options: dict[str, Any]) -> contextlib.AbstractContextManager[None]:
+    """Takes the options for several hosts out of `options`."""
     hosts = [options.pop(name) for name in ("coordinator", "processes", "process")]
-    with contextlib.ExitStack() as stack:
-        if options.pop("slurm") or any(value is not None for value in hosts):
-            from cddgen.training.hosts import joined
+    if options.pop("slurm") or any(value is not None for value in hosts):
+        from cddgen.training.hosts import joined
 
-            stack.enter_context(joined(*hosts))
-        train(**options | {"settings": one_value_each(options["settings"], "--set")})
+        return joined(*hosts)
+    return contextlib.nullcontext()
+
+
+def with_settings(options: dict[str, Any]) -> dict[str, Any]:
+    return options | {"settings": one_value_each(options["settings"], "--set")}
+
+
+def run_training(train: Callable[..., object], options: dict[str, Any]) -> None:
+    with on_hosts(options):
+        train(**with_settings(options))
     log.info("Saved the model in %s.", options["out"])

@@ -10,8 +10,7 @@ PAIRED_ENTRIES = 24  # A row's pairs grow with the square of its size, so only t
 
 
 def nearest_rows(rows: Sets, synthetic: Sets) -> Int[np.ndarray, " rows"]:
-    blocks = metrics.jaccard_blocks(rows, synthetic)
-    return np.concatenate([block.argmax(axis=1) for block in blocks])
+    return metrics.nearest(rows, synthetic)[1]
 
 
 def pair_lift(rows: Sets, synthetic: Sets) -> Float[np.ndarray, " rows"]:

@@ -1,14 +1,26 @@
 """CorrGAN's two metrics, and the other statistics by which sets are compared."""
 
-from collections.abc import Iterator
+import itertools
 
 import numpy as np
-from jaxtyping import Float, UInt64
+from jaxtyping import Float, Int, UInt64
 from scipy import sparse
 
 from cddgen.records.sets import Sets
 
-BLOCK_CELLS = 2**23
+BLOCK_CELLS = 2**24
+FEWEST_BLOCK_ROWS = 64  # Fewer would waste the processor's vector instructions.
+
+
+def shuffled(count: int, most: int) -> Int[np.ndarray, " chosen"]:
+    return np.random.default_rng(0).permutation(count)[:most]
+
+
+def total_variation(a: Float[np.ndarray, "*cells"], b: Float[np.ndarray, "*cells"]) -> float:
+    """The share of one tally that would have to move to match the other."""
+    if not (a.any() and b.any()):
+        return float(a.any() or b.any())
+    return float(np.abs(a / a.sum() - b / b.sum()).sum() / 2)
 
 
 def frequencies(sets: Sets) -> Float[np.ndarray, " items"]:
@@ -32,16 +44,16 @@ def cooccurrence_error(a: Sets, b: Sets) -> float:
     return float(abs(cooccurrence(a) - cooccurrence(b)).sum() / a.width**2)
 
 
-def correlations(sets: Sets, items: int) -> Float[np.ndarray, "items items"]:
-    """Pearson's correlation among the first `items`. It is 0 for an item that never varies."""
-    x = sets.matrix()[:, :items].astype(np.float64)
-    share = frequencies(sets)[:items]
+def correlations(sets: Sets, items: Int[np.ndarray, " items"]) -> Float[np.ndarray, "items items"]:
+    """Pearson's correlation. It is 0 for an item that never varies."""
+    x = sets.matrix()[:, items].astype(np.float64)
+    share = frequencies(sets)[items]
     covariance = (x.T @ x).toarray() / len(sets) - np.outer(share, share)
     spread = np.sqrt(np.outer(share * (1 - share), share * (1 - share)))
     return np.divide(covariance, spread, out=np.zeros_like(covariance), where=spread > 0)
 
 
-def correlation_error(a: Sets, b: Sets, items: int) -> float:
+def correlation_error(a: Sets, b: Sets, items: Int[np.ndarray, " items"]) -> float:
     difference = correlations(a, items) - correlations(b, items)
     pairs = difference[np.triu_indices(len(difference), k=1)]
     return float(np.sqrt(np.mean(pairs**2))) if len(pairs) else 0.0
@@ -54,7 +66,7 @@ def size_shares(sets: Sets, largest: int) -> Float[np.ndarray, " sizes"]:
 def size_distance(a: Sets, b: Sets) -> float:
     """The total variation distance of the two distributions of set sizes."""
     largest = max(a.sizes.max(), b.sizes.max())
-    return float(np.abs(size_shares(a, largest) - size_shares(b, largest)).sum() / 2)
+    return total_variation(size_shares(a, largest), size_shares(b, largest))
 
 
 def row_hashes(sets: Sets) -> UInt64[np.ndarray, " rows"]:
@@ -70,18 +82,56 @@ def copy_share(sets: Sets, known: Sets) -> float:
     return float(np.isin(row_hashes(sets), row_hashes(known)).mean()) if len(sets) else 0.0
 
 
-def jaccard_blocks(sets: Sets, known: Sets) -> Iterator[Float[np.ndarray, "_ known"]]:
-    """The Jaccard similarity of each row to each row of `known`, a few rows at a time."""
-    x, transposed = sets.matrix(), known.matrix().T.tocsr()
-    sizes, known_sizes = sets.sizes.astype(np.float32), known.sizes.astype(np.float32)
-    step = max(BLOCK_CELLS // len(known), 1)
+def nearest(sets: Sets, known: Sets) -> tuple[Float[np.ndarray, " rows"], Int[np.ndarray, " rows"]]:
+    """Each row's largest Jaccard similarity to a row of `known`, and that row.
+
+    Among known rows of one size, the nearest shares the most ids. So the work on every pair of
+    rows is counting in small integers, and only each size's best is divided.
+    """
+    order = np.argsort(known.sizes, kind="stable")
+    sizes, starts = np.unique(known.sizes[order], return_index=True)
+    groups = list(itertools.starmap(slice, itertools.pairwise([*starts, len(known)])))
+    small = np.min_scalar_type(sizes[-1])
+    x = known.take(order).matrix().astype(small)
+    similarities, rows = np.zeros(len(sets)), np.zeros(len(sets), int)
+    step = max(BLOCK_CELLS // max(len(known), known.width), FEWEST_BLOCK_ROWS)
     for first in range(0, len(sets), step):
-        block = slice(first, first + step)
-        shared = (x[block] @ transposed).toarray()
-        yield shared / np.maximum(sizes[block, None] + known_sizes - shared, 1)
+        block = sets.take(np.arange(first, min(first + step, len(sets))))
+        shared = x @ block.dense().T.astype(small, order="C")
+        most = np.array([shared[group].max(axis=0) for group in groups], int)
+        by_size = most / np.maximum(sizes[:, None] + block.sizes - most, 1)
+        similarities[first : first + step] = by_size.max(axis=0)
+        for row, best in enumerate(by_size.argmax(axis=0)):
+            rows[first + row] = order[groups[best]][shared[groups[best], row].argmax()]
+    return similarities, rows
 
 
 def nearest_similarity(sets: Sets, known: Sets) -> Float[np.ndarray, " rows"]:
-    """Each row's largest Jaccard similarity to a row of `known`."""
-    nearest = [np.zeros(0), *(block.max(axis=1) for block in jaccard_blocks(sets, known))]
-    return np.concatenate(nearest).round(6)  # 7/10 in single precision would fall short of 0.7.
+    return nearest(sets, known)[0]
+
+
+def quantities(sets: Sets) -> Float[np.ndarray, " entries"]:
+    """NaN where they are not known, as in a file that lacks them."""
+    return np.full(len(sets.ids), np.nan) if sets.quantities is None else sets.quantities
+
+
+def totals(sets: Sets) -> Float[np.ndarray, " rows"]:
+    return np.bincount(sets.rows, quantities(sets), len(sets)).astype(float)
+
+
+def largest_quantities(sets: Sets) -> Float[np.ndarray, " rows"]:
+    largest = np.full(len(sets), np.nan)
+    np.fmax.at(largest, sets.rows, quantities(sets))
+    return largest
+
+
+def quantity_distance(a: Sets, b: Sets, edges: Float[np.ndarray, " edges"], items: int) -> float:
+    """The mean distance between an item's binned quantities, over the first `items`."""
+
+    def counts(sets: Sets) -> np.ndarray:
+        sets = sets.keep((sets.ids < items) & ~np.isnan(quantities(sets)))
+        table = np.zeros((min(items, sets.width), len(edges) + 1))
+        np.add.at(table, (sets.ids, np.searchsorted(edges, quantities(sets), "right")), 1)
+        return table
+
+    return float(np.mean(list(map(total_variation, counts(a), counts(b), strict=True))))

@@ -2,82 +2,50 @@
 
 import dataclasses
 import functools
-import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping
+from typing import Any
 
 import numpy as np
-from sklearn.ensemble import HistGradientBoostingClassifier
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import cross_val_score
-from threadpoolctl import threadpool_limits
 
-from cddgen.files.cells import folded
-from cddgen.records.labels import UNKNOWN
 from cddgen.records.records import Records
 from cddgen.records.schema import Rows, Schema
 from cddgen.records.sets import Sets
-from cddgen.sets import metrics
-from cddgen.sets.methods.independent.sampling import flip
+from cddgen.sets import facets, floors, metrics
+from cddgen.sets.detection import COMMON_ITEMS, detection_auc, label_accuracy
+from cddgen.sets.faults import encoded, faults_by_column
+from cddgen.sets.metrics import shuffled
+from cddgen.sets.tallies import Tally
 
-COMMON_ITEMS = 200  # What the detector and the correlations look at.
 COVERED_COUNT = 10  # Coverage asks for the items that this many training rows hold.
 LONG_ROW = 5  # Shorter rows repeat by chance.
 NEAR = 0.7
-DETECTED_ROWS = 8000
 COMPARED_ROWS = 5000
-FOLDS = 3
+COUNTED_ITEMS = 50  # Quantities are compared for this many of the commonest items.
+MOST_LABELS_OF_SETS = 2
+GAPS = ("correlation_rmse", "detection_auc")
+LEAST_ROOM = 0.02  # A gap needs floors that differ by this part of the real one.
 
 Scores = dict[str, float | None]
-
-
-def shuffled(count: int, most: int) -> np.ndarray:
-    return np.random.default_rng(0).permutation(count)[:most]
 
 
 def long_rows(sets: Sets) -> Sets:
     return sets.take(np.flatnonzero(sets.sizes >= LONG_ROW))
 
 
-def coin_flips(train: Rows, count: int) -> Rows:
-    """Rows with the training rows' labels, and each item flipped alone at its label's rate."""
-    combinations, groups = np.unique(train.labels, axis=0, return_inverse=True)
-    drawn = np.random.default_rng(0).choice(groups, count)
-    members = Sets.from_pairs(groups, np.arange(len(groups)), len(combinations), len(groups))
-    rates = (members.matrix() @ train.sets.matrix()).toarray() / members.sizes[:, None]
-    return Rows(flip(rates, drawn, [0, 1]), combinations[drawn])
+def rounded(scores: Mapping[str, float | None]) -> Scores:
+    return {name: value and float(f"{value:.4g}") for name, value in scores.items()}
 
 
-def detection_auc(rows: Rows, test: Rows) -> float | None:
-    """How well gradient-boosted trees tell the two apart: 0.5 is not at all."""
-    count = min(len(rows.sets), len(test.sets), DETECTED_ROWS)
-    if count < FOLDS:
+def mean(values: Iterable[float | None]) -> float | None:
+    known = [value for value in values if value is not None]
+    return float(np.mean(known)) if known else None
+
+
+def gap(own: float | None, real: float | None, independent: float | None) -> float | None:
+    if own is None or real is None or independent is None:
         return None
-
-    def features(of: Rows) -> np.ndarray:
-        part = of.take(shuffled(len(of.sets), count))
-        common = part.sets.matrix()[:, :COMMON_ITEMS].toarray()
-        return np.column_stack([common, part.sets.sizes, common.sum(axis=1), part.labels])
-
-    trees = HistGradientBoostingClassifier(max_iter=60, early_stopping=False, random_state=0)
-    x, is_real = np.vstack([features(rows), features(test)]), np.arange(2 * count) >= count
-    # On so few rows a second thread gains little, and on a busy machine it costs minutes.
-    with threadpool_limits(1):
-        return float(cross_val_score(trees, x, is_real, cv=FOLDS, scoring="roc_auc").mean())
-
-
-def label_accuracy(rows: Rows, test: Rows, column: int) -> float | None:
-    """The accuracy on real rows of a logistic regression that learnt from `rows`."""
-    rows, test = (r.take(np.flatnonzero(r.labels[:, column] != UNKNOWN)) for r in (rows, test))
-    targets, truth = rows.labels[:, column], test.labels[:, column]
-    if not len(targets) or not len(truth):
-        return None
-    if len(set(targets)) == 1:
-        return float(np.mean(truth == targets[0]))
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", ConvergenceWarning)  # The cap is part of the measure.
-        model = LogisticRegression(max_iter=60, tol=1e-3).fit(rows.sets.matrix(), targets)
-    return float(model.score(test.sets.matrix(), truth))
+    has_room = independent > real * (1 + LEAST_ROOM)
+    return round((own - real) / (independent - real), 3) if has_room else None
 
 
 @dataclasses.dataclass
@@ -87,76 +55,131 @@ class Scorer:
     schema: Schema
     train: Rows
     test: Rows
-    train_names: Sequence[str]
+    training_records: Records
+    floor: int
     coin_rows: int
     _similarities: dict[bytes, np.ndarray] = dataclasses.field(default_factory=dict)
+    _encoded: tuple[Records, Rows] | None = None
 
     @classmethod
     def of(
         cls, train: Records, test: Records, floor: int = 5, bins: int = 10, coin_rows: int = 50_000
     ) -> "Scorer":
-        """Items in fewer than `floor` training rows are left out of every score."""
-        schema = Schema.learn(train, floor, bins)
-        return cls(schema, schema.encode(train), schema.encode(test), train.names, coin_rows)
+        """Values that fewer than `floor` people hold in `train` are left out of every score."""
+        schema = Schema.learn(train, floor, bins, real_numbers=True, number_bins=bins)
+        return cls(schema, schema.encode(train), schema.encode(test), train, floor, coin_rows)
+
+    @property
+    def is_table(self) -> bool:
+        """A table is about how its columns go together, and sets about how their items do."""
+        return len(self.schema.item_lists) != 1 or len(self.schema.labels) > MOST_LABELS_OF_SETS
 
     def encode(self, records: Records) -> Rows:
-        """A label that is not scored is dropped."""
-        scored = {folded(label.name) for label in self.schema.labels}
-        labels = [name for name in records.layout.labels if folded(name) in scored]
-        layout = dataclasses.replace(records.layout, labels=labels)
-        return self.schema.encode(dataclasses.replace(records, layout=layout))
+        """The scores, the verdict and the page all ask for the same records."""
+        if self._encoded is None or self._encoded[0] is not records:
+            self._encoded = records, encoded(self.schema, records)
+        return self._encoded[1]
 
     def similarities(self, sets: Sets) -> np.ndarray:
         """How like its nearest training row each of some long rows is."""
         long = long_rows(sets)
         compared = long.take(shuffled(len(long), COMPARED_ROWS))
         key = metrics.row_hashes(compared).tobytes()
-        if key not in self._similarities:  # The scores, the verdict and the page all ask.
+        if key not in self._similarities:
             self._similarities[key] = metrics.nearest_similarity(compared, self.train.sets)
         return self._similarities[key]
 
-    def scores(self, rows: Rows, unseen: Sets | None = None, invented: int = 0) -> Scores:
-        """Copies are counted in `unseen` where it is given, and else in `rows`."""
-        sets, test, train = rows.sets, self.test.sets, self.train.sets
-        unseen = sets if unseen is None else unseen
+    @functools.cached_property
+    def columns(self) -> list[facets.Column]:
+        return facets.columns_of(self.schema, self.train, self.floor)
+
+    @functools.cached_property
+    def independent(self) -> Rows:
+        if self.is_table:
+            return floors.shuffled_columns(self.schema, self.train)
+        return floors.coin_flips(self.train, self.coin_rows)
+
+    def tally(self, rows: Rows) -> Tally:
+        return Tally.of(self.columns, rows)
+
+    @functools.cached_property
+    def tallies(self) -> dict[str, Tally]:
+        sources = {"test": self.test, "real": self.train, "independent": self.independent}
+        return {name: self.tally(rows) for name, rows in sources.items()}
+
+    def item_scores(self, sets: Sets, unseen: Sets) -> Scores:
+        test, train = self.test.sets, self.train.sets
         often, near = train.counts >= COVERED_COUNT, self.similarities(unseen) >= NEAR
         scores: Scores = {
             "frequency_mse": metrics.frequency_error(sets, test),
             "cooccurrence_mae": metrics.cooccurrence_error(sets, test),
-            "correlation_rmse": metrics.correlation_error(sets, test, COMMON_ITEMS),
+            "correlation_rmse": metrics.correlation_error(sets, test, self.common_items),
             "size_distance": metrics.size_distance(sets, test),
-            "detection_auc": detection_auc(rows, self.test),
             "coverage": float(np.mean(sets.counts[often] > 0)) if often.any() else None,
             "copies": metrics.copy_share(long_rows(unseen), train),
             "near_copies": float(near.mean()) if len(near) else 0.0,
-            "invented_items": invented,
+            "invented_items": 0,
         }
-        if self.schema.labels:
-            as_many = rows.take(shuffled(len(sets), len(train)))
-            each = [label_accuracy(as_many, self.test, n) for n in range(len(self.schema.labels))]
-            known = [accuracy for accuracy in each if accuracy is not None]
-            scores["label_accuracy"] = float(np.mean(known)) if known else None
-        return {name: value and float(f"{value:.4g}") for name, value in scores.items()}
+        if train.quantities is not None:
+            edges = facets.edges_of(train.quantities, self.floor)
+            scores["quantity_distance"] = metrics.quantity_distance(
+                sets, test, edges, COUNTED_ITEMS
+            )
+        return scores
 
     @functools.cached_property
-    def coins(self) -> Rows:
-        return coin_flips(self.train, self.coin_rows)
+    def common_items(self) -> np.ndarray:
+        """The commonest of all the lists' items, from the top."""
+        return np.argsort(-self.train.sets.counts, kind="stable")[:COMMON_ITEMS]
+
+    def scores(self, rows: Rows, tally: Tally, unseen: Sets | None = None) -> Scores:
+        """Copies are counted in `unseen` where it is given, and else in `rows`."""
+        auc = detection_auc(self.schema, rows, self.test, roughly=rows is self.independent)
+        scores: Scores = {"detection_auc": auc}
+        scores["column_distance"] = mean(tally.column_distances(self.tallies["test"]))
+        if tally.joint:
+            scores["pair_distance"] = mean(tally.pair_distances(self.tallies["test"]).values())
+        if self.schema.item_lists:
+            scores |= self.item_scores(rows.sets, rows.sets if unseen is None else unseen)
+        if self.schema.labels and not self.is_table:
+            as_many = rows.take(shuffled(len(rows.sets), len(self.train.sets)))
+            labels = range(len(self.schema.labels))
+            scores["label_accuracy"] = mean(label_accuracy(as_many, self.test, n) for n in labels)
+        return rounded(scores)
 
     @functools.cached_property
     def floors(self) -> dict[str, Scores]:
-        real = self.scores(self.train, unseen=self.test.sets)
-        return {"real": real, "independent": self.scores(self.coins)}
+        return {
+            "real": self.scores(self.train, self.tallies["real"], unseen=self.test.sets),
+            "independent": self.scores(self.independent, self.tallies["independent"]),
+        }
 
-    def report(self, synthetic: Records) -> dict[str, Scores]:
-        """`gap` places a score between the floors: 0 is as good as real, 1 as bad as coin flips."""
-        used = np.array(synthetic.names, object)[synthetic.sets.counts > 0]
-        invented = len(set(used) - set(self.train_names))
-        ours = self.scores(self.encode(synthetic), invented=invented)
-        gap: Scores = {}
-        for name in ("correlation_rmse", "detection_auc"):
-            own, real, coins = (scores[name] for scores in (ours, *self.floors.values()))
-            if own is None or real is None or coins is None or coins <= real:
-                gap[name] = None  # The floors leave no room to stand between.
-            else:
-                gap[name] = round((own - real) / (coins - real), 3)
-        return {"synthetic": ours, **self.floors, "gap": gap}
+    def report(self, synthetic: Records) -> dict[str, Any]:
+        """`gap` places a score between the floors: 0 is real, and 1 is independent."""
+        rows = self.encode(synthetic)
+        tally = self.tally(rows)
+        ours = self.scores(rows, tally)
+        faults = faults_by_column(self.schema, self.training_records, synthetic)
+        if lists := len(self.schema.item_lists):
+            ours["invented_items"] = sum(own.invented for own in faults[:lists])
+        sources = {"synthetic": ours, **self.floors}
+        gaps = {name: gap(*(own.get(name) for own in sources.values())) for name in GAPS}
+
+        test, names = self.tallies["test"], [column.name for column in self.columns]
+        tallies = {name: (self.tallies | {"synthetic": tally})[name] for name in sources}
+        singles = {name: own.column_distances(test) for name, own in tallies.items()}
+        pairs = {name: own.pair_distances(test) for name, own in tallies.items()}
+        return sources | {
+            "gap": gaps,
+            "columns": [
+                {"name": column.name, "type": column.type, "invented": own.invented}
+                | rounded({"out_of_range": own.out_of_range})
+                | rounded({name: singles[name][place] for name in ("synthetic", "real")})
+                for place, (column, own) in enumerate(zip(self.columns, faults, strict=True))
+            ],
+            "pairs": [
+                {"columns": [names[a], names[b]]}
+                | rounded({name: own[a, b] for name, own in pairs.items()})
+                for a, b in tally.joint
+            ],
+        }

@@ -1,9 +1,9 @@
 import json
 import os
-import re
 import shutil
 import subprocess
 
+import pandas as pd
 import pytest
 
 import cddgen
@@ -19,7 +19,7 @@ def test_the_page_opens_in_a_browser_and_shows_markup_as_text(profiles, unseen, 
         pytest.skip("Chromium is not installed")
     train = profiles.assign(items=profiles["items"] + ";" + MARKUP)
     page = tmp_path / "report.html"
-    scores = cddgen.evaluate(train, unseen, synthetic=unseen.assign(items="git;new"), out=page)
+    scores = cddgen.evaluate(train, unseen, synthetic=unseen.assign(items="Git;new"), out=page)
     assert scores["synthetic"]["invented_items"] == 1
 
     flags = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"]
@@ -29,13 +29,13 @@ def test_the_page_opens_in_a_browser_and_shows_markup_as_text(profiles, unseen, 
     dom = subprocess.run([browser, *flags], capture_output=True, text=True, timeout=120).stdout
     assert "<title>Synthetic data report</title>" in dom
     assert f'<td class="name">&lt;{MARKUP[1:-1]}&gt;</td>' in dom
-    assert [source[:14] for source in re.findall(r'<img src="([^"]*)"', dom)] == [
-        "data:image/png"
-    ] * 4
-    assert "http" not in re.sub(r'base64,[^"]*|http-equiv', "", dom)
+    assert f'<th scope="col" title="&lt;{MARKUP[1:-1]}&gt;">' in dom  # A heatmap names it.
+    assert dom.count("<svg") == 5
+    assert "<img" not in dom
+    assert "http" not in dom.replace("http-equiv", "")
     assert "<b>These rows pass the checks" in dom[: dom.index("detection gap")]
-    assert GUIDE.keys() == scores["synthetic"].keys()
-    assert all(title in dom for title, _ in GUIDE.values())
+    assert GUIDE.keys() - {"quantity_distance"} == scores["synthetic"].keys()
+    assert all(GUIDE[name][0] in dom for name in scores["synthetic"])
 
 
 def test_the_floors_score_zero_and_about_one(profiles, unseen):
@@ -48,3 +48,14 @@ def test_too_few_rows_give_no_gap_rather_than_a_wrong_one(profiles, unseen):
     report = cddgen.evaluate(profiles, unseen[:2], synthetic=unseen[2:4])
     assert report["gap"]["detection_auc"] is None
     json.dumps(report, allow_nan=False)
+
+
+def test_the_page_names_no_rare_value_and_shows_no_count_of_a_few_rows(tmp_path):
+    rows = [("north", "tea")] * 40 + [("south", "coffee")] * 38 + [("south", "tea")] * 2
+    table = pd.DataFrame([*rows, ("Atlantis", "absinthe")], columns=["region", "drink"])
+    cddgen.evaluate(table, table, synthetic=table[:78], all_columns=True, out=tmp_path / "r.html")
+    page = (tmp_path / "r.html").read_text()
+    assert "Atlantis" not in page
+    assert "absinthe" not in page
+    assert 'title="north and tea: 49.4%"' in page
+    assert 'title="south and tea: not shown"' in page

@@ -14,11 +14,18 @@ from cddgen.records.options import ReadArguments, ReadOptions
 from cddgen.records.reader import Data, read_like, read_sets
 from cddgen.records.records import Records
 from cddgen.sets import disclosure
+from cddgen.sets.faults import broken_rules
+from cddgen.sets.methods.private.guarantee import is_private
 from cddgen.sets.methods.registry import presets
 from cddgen.sets.model import Model, load
+from cddgen.sets.reports.page import render
+from cddgen.sets.schemas import learn_schema
 from cddgen.sets.scores import Scorer
+from cddgen.settings import override
 from cddgen.training.store import require_writable
 
+SCORED_ROWS = 50_000
+GUARANTEE = ("epsilon", "delta")
 log = logging.getLogger("cddgen")
 
 
@@ -29,14 +36,15 @@ def evaluate(
     model: Model | StrPath | None = None,
     synthetic: Data | None = None,
     out: StrPath | None = None,
-    rows: int = 50_000,
+    rows: int = SCORED_ROWS,
     seed: int = 0,
     min_count: int | None = None,
     overwrite: bool = False,
     **reading: Unpack[ReadArguments],
-) -> dict[str, dict[str, Any]]:
+) -> dict[str, Any]:
     """Returns the `synthetic` scores, the `real` and `independent` floors, and the `gap`.
 
+    `columns` and `pairs` have the distances of each, and `rules` how often each is broken.
     `verdict` says whether the synthetic rows may be shared, and `disclosure` has its figures.
 
     Args:
@@ -76,25 +84,39 @@ def evaluate(
         if lacking:
             raise UserError(f"The {name} rows lack the label column {lacking.pop()!r}.")
 
+    return assess(real, unseen, made, model, out, min_count)
+
+
+def assess(
+    real: Records,
+    unseen: Records,
+    made: Records,
+    model: Model | None,
+    out: StrPath | None,
+    min_count: int | None = None,
+) -> dict[str, Any]:
+    """`evaluate`, for records that have been read."""
     usual = presets().config()
     config = model.config if model else usual
     if min_count is None:
         min_count = max(config.min_count, usual.min_count)
     floor = max(min_count, 1)
-    scorer = Scorer.of(real, unseen, floor, config.label_bins, len(made.sets))
-    scores = scorer.report(made)
+    scorer = Scorer.of(real, unseen, floor, usual.label_bins, len(made.sets))
     verdict = disclosure.judge(scorer, real, unseen, made, floor)
-    if out is not None:
-        from cddgen.sets.reports.page import render  # Matplotlib is slow to import.
-
-        write_text(Path(out), render(scorer, scorer.encode(made), scores, verdict, floor))
-    return scores | {
+    # A model's rules may have been asked for. Any other tool's rows are held to those of the data.
+    ruled = model.schema if model else learn_schema(override(usual, {"min_count": floor}), real)
+    report = scorer.report(made) | {
+        "rules": broken_rules(ruled, synthetic=made, unseen=unseen),
+        "privacy": {name: config[name] for name in GUARANTEE} if is_private(config) else None,
         "disclosure": {
             name: {part: round(figure, 4) for part, figure in check._asdict().items()}
             for name, check in verdict.checks.items()
         },
         "verdict": {"shareable": verdict.shareable, "reasons": verdict.reasons},
     }
+    if out is not None:
+        write_text(Path(out), render(scorer, made, report))
+    return report
 
 
 def with_usual_label(records: Records) -> Records:

@@ -1,25 +1,30 @@
 """Fills the report's one self-contained HTML page."""
 
-import base64
-import io
+from typing import Any
 
 import jinja2
-import numpy as np
-from matplotlib.figure import Figure
 
-from cddgen.records.schema import Rows
-from cddgen.records.sets import Sets
-from cddgen.sets import metrics
-from cddgen.sets.disclosure import CHECKS, Verdict
-from cddgen.sets.reports import plots
-from cddgen.sets.scores import COMMON_ITEMS, Scorer, Scores
+from cddgen.records.records import Records
+from cddgen.sets.detection import COMMON_ITEMS
+from cddgen.sets.disclosure import CHECKS
+from cddgen.sets.reports import column_charts
+from cddgen.sets.reports.item_charts import item_charts
+from cddgen.sets.scores import COUNTED_ITEMS, Scorer
 
-LISTED = 10
 # Each score's name for people, and how to read it.
 GUIDE = {
     "detection_auc": (
         "Detection",
         "How well a classifier tells these rows from real unseen ones. 0.5 means not at all.",
+    ),
+    "column_distance": (
+        "Column distance",
+        "The share of a column's values that would have to change to match the real ones.",
+    ),
+    "pair_distance": ("Pair distance", "The same for two columns together. Lower is better."),
+    "quantity_distance": (
+        "Quantity distance",
+        f"The same for the quantities of each of the {COUNTED_ITEMS} commonest items.",
     ),
     "correlation_rmse": (
         "Correlation error",
@@ -27,7 +32,7 @@ GUIDE = {
     ),
     "frequency_mse": (
         "Frequency error",
-        "How far each item's frequency is off. Coin flips do well here, so it proves little alone.",
+        "How far each item's frequency is off. It proves little alone: see the independent rows.",
     ),
     "cooccurrence_mae": (
         "Co-occurrence error",
@@ -57,65 +62,25 @@ GUIDE = {
 }
 
 
-def embedded(figure: Figure) -> str:
-    buffer = io.BytesIO()
-    figure.savefig(buffer, format="png", dpi=130)
-    return "data:image/png;base64," + base64.b64encode(buffer.getvalue()).decode()
-
-
-def extremes(names: list[str], real: np.ndarray, made: np.ndarray) -> dict[str, list[tuple]]:
-    """Ranks by the difference of square roots, in which chance moves all counts about equally."""
-    change = np.sqrt(made) - np.sqrt(real)
-    order = np.argsort(change, kind="stable")
-    chosen = {"lost": order[change[order] < 0], "overdone": order[change[order] > 0][::-1]}
-    return {k: [(names[n], real[n], made[n]) for n in ids[:LISTED]] for k, ids in chosen.items()}
-
-
-def common_pairs(sets: Sets) -> np.ndarray:
-    shares = metrics.cooccurrence(sets.keep(sets.ids < COMMON_ITEMS))
-    return shares[:COMMON_ITEMS, :COMMON_ITEMS].toarray()
-
-
-def pair_extremes(scorer: Scorer, synthetic: Rows, floor: int) -> dict[str, list[tuple]]:
-    """Only pairs that `floor` training rows hold: a rarer one's share is a withheld count."""
-    train, names = scorer.train.sets, scorer.schema.items
-    real, made = common_pairs(train), common_pairs(synthetic.sets)
-    pairs = np.nonzero(np.triu(real * len(train) > floor - 0.5))
-    both = [f"{names[a]} + {names[b]}" for a, b in zip(*pairs, strict=True)]
-    return extremes(both, real[pairs], made[pairs])
-
-
-def render(
-    scorer: Scorer, synthetic: Rows, scores: dict[str, Scores], verdict: Verdict, floor: int
-) -> str:
-    train = scorer.train.sets
-    sets = {"real": scorer.test.sets, "synthetic": synthetic.sets, "independent": scorer.coins.sets}
-    largest = max(np.quantile(own.sizes, 0.995) for own in sets.values())
-    sizes = {name: own.sizes for name, own in sets.items()}
-    distances = {name: 1 - scorer.similarities(own) for name, own in sets.items()}
-    figures = {
-        "frequencies": plots.frequency_scatter(train, sets),
-        "correlations": plots.correlation_maps(sets),
-        "sizes": plots.histograms(sizes, np.arange(largest + 2) - 0.5, "items in a set"),
-        "distances": plots.histograms(distances, np.linspace(0, 1, 21), "Jaccard distance"),
-    }
-    shares = metrics.frequencies(train), metrics.frequencies(synthetic.sets)
+def render(scorer: Scorer, synthetic: Records, report: dict[str, Any]) -> str:
+    """`report` is what `evaluate` returns."""
+    rows, columns, floor = scorer.encode(synthetic), scorer.columns, scorer.floor
+    real, made = scorer.tallies["real"], scorer.tally(rows)
+    tallies = {"real": real, "synthetic": made}
     templates = jinja2.Environment(
         loader=jinja2.PackageLoader("cddgen.sets.reports", ""),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
     )
     return templates.get_template("report.html").render(
-        scores=scores,
-        verdict=verdict,
+        report=report,
         checks=CHECKS,
-        guide={name: text for name, text in GUIDE.items() if name in scores["synthetic"]},
-        figures={name: embedded(figure) for name, figure in figures.items()},
-        changes={
-            "Items": extremes(list(scorer.schema.items), *shares),
-            "Pairs": pair_extremes(scorer, synthetic, floor),
-        },
-        rows={"train": len(train), "test": len(sets["real"]), "synthetic": len(synthetic.sets)},
+        guide={name: text for name, text in GUIDE.items() if name in report["synthetic"]},
+        is_table=scorer.is_table,
+        bars=column_charts.bars(columns, real, made, floor),
+        associations=column_charts.association_maps(columns, tallies) if len(columns) > 2 else {},
+        worst_pairs=column_charts.worst_pairs(columns, real, made, floor),
+        item_charts=item_charts(scorer, rows.sets) if scorer.schema.item_lists else None,
+        rows={"train": real.rows, "test": len(scorer.test.sets), "synthetic": made.rows},
         floor=floor,
-        mapped=min(plots.MAPPED_ITEMS, train.width),
     )
