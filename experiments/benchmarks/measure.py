@@ -16,6 +16,7 @@ CDDGEN = (sys.executable, "-m", "cddgen")
 @dataclasses.dataclass(frozen=True)
 class Cost:
     seconds: float
+    cpu_seconds: float
     peak_mb: int
 
 
@@ -29,7 +30,9 @@ def measure(*command: object) -> Cost:
         if process.returncode:
             log.seek(0)
             raise RuntimeError(f"{command} failed:\n{log.read()[-3000:].decode(errors='replace')}")
-    return Cost(round(seconds, 2), usage.ru_maxrss // 1024)
+    return Cost(
+        round(seconds, 2), round(usage.ru_utime + usage.ru_stime, 2), usage.ru_maxrss // 1024
+    )
 
 
 def arguments(description: str | None) -> argparse.ArgumentParser:
