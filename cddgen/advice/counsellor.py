@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 
 from cddgen.advice.answer import Answer, Occupation, Reading, TitleReading, Understood
+from cddgen.advice.career_change import CareerChangeAdviser
 from cddgen.advice.english import English
 from cddgen.advice.items import ItemReader
 from cddgen.advice.mentions import MentionFinder
@@ -88,6 +89,10 @@ class Counsellor:
         self.item_reader = ItemReader(self.finder)
         self.screen = Screen(self.finder, self.names, self.professions)
         self.adviser = adviser_for(model, method)
+        if self.title_label:
+            column = model.schema.find_label(self.title_label.name)
+            least = self.settings.least_goal_probability
+            self.adviser = CareerChangeAdviser(self.adviser, column, least)
 
     @functools.cached_property
     def title_reader(self) -> TitleReader:

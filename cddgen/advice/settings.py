@@ -13,7 +13,8 @@ class AdviceSettings(ReadingSettings):
     fewest_skills: int = 3
     title_candidates: int = 5
     least_title_confidence: float = 0.2
-    # Reasons.
+    # Suggestions and reasons.
+    least_goal_probability: float = 0.01
     profiles_per_profession: int = 2000
     required_skills: int = 10
     least_required_share: float = 0.05

@@ -87,3 +87,11 @@ def test_the_value_that_stands_for_withheld_ones_is_not_suggested():
     advice = cddgen.suggest(model, given=["a"]).iloc[0]
     assert advice.suggested_job == "cook"
     assert advice.suggested_job_probability == pytest.approx(0.25, abs=0.02)
+
+
+def test_a_change_of_career_gets_the_items_of_the_new_profession(model):
+    queries = [["spark", "scala", "hadoop", "hive"], [], ["figma"]]
+    advice = cddgen.suggest(model, queries, labels={"label": "designer"}, top=3)
+    changer, beginner, designer = item_sets(advice, "suggested_items")
+    assert changer == beginner
+    assert {"prototyping", "user research"} <= designer
