@@ -2,10 +2,14 @@ PYTHON ?= python$(shell cat .python-version)
 VENV ?= .venv
 READY := $(VENV)/.ready
 
-.PHONY: run test lint
+.PHONY: run serve test lint
 
 run: $(READY)
 	$(VENV)/bin/python -m experiments.mnist_corrgan
+
+serve: $(READY)
+	$(VENV)/bin/cddgen fit examples/made_up_train.csv --items items --label label --out runs/example --overwrite
+	$(VENV)/bin/cddgen serve runs/example
 
 test: $(READY)
 	$(VENV)/bin/python -m pytest --numprocesses 2 --dist loadfile

@@ -8,6 +8,7 @@ from cddgen.lazy import on_first_use
 if TYPE_CHECKING:
     from cddgen import profiles, titles, words
     from cddgen.advice.suggesting import suggest
+    from cddgen.advice.web.serving import serve
     from cddgen.sets.fitting import fit
     from cddgen.sets.model import Model, load
     from cddgen.sets.reports.evaluation import evaluate
@@ -20,6 +21,7 @@ __all__ = [
     "fit",
     "load",
     "profiles",
+    "serve",
     "suggest",
     "synthesize",
     "titles",
@@ -32,6 +34,7 @@ __getattr__ = on_first_use(
     load="sets.model",
     fit="sets.fitting",
     suggest="advice.suggesting",
+    serve="advice.web.serving",
     evaluate="sets.reports.evaluation",
     synthesize="sets.synthesis",
     profiles="profiles",

@@ -16,6 +16,7 @@ WRITTEN = {
     "docs/tutorial.md": "report.html",
     "docs/evaluation.md": "report.html",
     "docs/usage.md": "advice.csv",
+    "docs/advice.md": "advice.csv",
     "docs/words.md": "vectors.txt",
     "docs/titles.md": "coded.csv",
     "docs/profiles.md": "clean.mapping.csv",
