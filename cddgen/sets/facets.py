@@ -65,10 +65,18 @@ def number_spans(edges: Sequence[float], numbers: Float[np.ndarray, " count"]) -
     return ["0" if is_zero else f"up to {firsts[0] - 1}", *between, f"{firsts[-1]} or more"]
 
 
+def date_spans(label: Date) -> list[str]:
+    """By their first days, which are short enough for a chart."""
+    edges = np.array(label.edges, float)
+    days = np.ceil(edges / DAY).astype("datetime64[D]").astype(str).tolist()
+    starts = label.spelt(edges) if len(set(days)) < len(days) else days
+    return [f"before {starts[0]}", *(f"from {start}" for start in starts)] if starts else ["any"]
+
+
 def edges_of(numbers: Float[np.ndarray, " count"], floor: int) -> Float[np.ndarray, " edges"]:
     """Deciles to two digits, and zero, as far as `floor` numbers lie on each side."""
     numbers = np.sort(numbers[~np.isnan(numbers)])
-    deciles = np.quantile(numbers, QUANTILES, method="lower") if len(numbers) else []
+    deciles = np.quantile(numbers, QUANTILES, method="lower") if len(numbers) else numbers
     edges = np.unique([0, *(float(f"{decile:.2g}") for decile in deciles)])
     below = np.searchsorted(numbers, edges)
     return edges[(below >= floor) & (len(numbers) - below >= floor)]
@@ -95,7 +103,7 @@ def label_facet(label: Label, column: int, train: Rows) -> Facet:
     bins = []
     assert train.numbers is not None
     if isinstance(label, Date) and label.edges is not None:
-        bins = spans(label.spelt(np.array(label.edges, float)))
+        bins = date_spans(label)
     elif isinstance(label, Number) and label.edges is not None:
         bins = number_spans(label.edges, train.numbers[:, column])
     counts = np.bincount(train.labels[:, column] + 1, minlength=len(label.values) + 1)[1:]

@@ -32,11 +32,15 @@ class Tally:
         ends = itertools.accumulate((first.width for first, *_ in held), initial=0)
         parts = list(itertools.starmap(slice, itertools.pairwise(ends)))
         pairs = itertools.combinations(range(len(columns)), 2)
-        return cls(
-            len(rows.sets),
-            [[sets.counts.astype(float) for sets in own] for own in held],
-            {(a, b): together[parts[a], parts[b]] for a, b in pairs},
-        )
+        joint = {(a, b): together[parts[a], parts[b]] for a, b in pairs}
+        types = [column.type for column in columns]
+        if types.count("list") == 1 and "quantity" in types:
+            # An item goes with its own quantity, and not with all those of its record.
+            a, b = types.index("list"), types.index("quantity")
+            joint[a, b] = np.zeros_like(joint[a, b])
+            np.add.at(joint[a, b], (held[a][0].ids, held[b][0].ids), 1)
+        counts = [[sets.counts.astype(float) for sets in own] for own in held]
+        return cls(len(rows.sets), counts, joint)
 
     def column_distances(self, other: "Tally") -> list[float]:
         """Each column is as far off as the worst of its facets."""

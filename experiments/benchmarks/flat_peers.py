@@ -17,7 +17,8 @@ TABLE = "table"
 
 def flattened(table: pd.DataFrame) -> tuple[pd.DataFrame, dict[str, list[str]]]:
     """Also returns the items of each list."""
-    columns, lists = {}, {}
+    columns: dict[str, pd.Series] = {}
+    lists = {}
     for name, cells in table.items():
         numbers = pd.to_numeric(cells, errors="coerce")
         if cells.str.contains(";").any():

@@ -57,5 +57,5 @@ def test_the_page_names_no_rare_value_and_shows_no_count_of_a_few_rows(tmp_path)
     page = (tmp_path / "r.html").read_text()
     assert "Atlantis" not in page
     assert "absinthe" not in page
-    assert 'title="north and tea: 49.4%"' in page
+    assert 'title="north and tea: 100%"' in page
     assert 'title="south and tea: not shown"' in page

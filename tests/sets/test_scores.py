@@ -99,6 +99,7 @@ def test_quantities_are_compared_item_by_item():
         0,
     )
     assert [report[rows]["quantity_distance"] for rows in ("synthetic", "real")] == [1, 0]
+    assert report["pairs"][0]["synthetic"] == 1
 
 
 def test_association_is_cramers_v():

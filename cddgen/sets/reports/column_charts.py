@@ -51,14 +51,15 @@ def joint_maps(
     both = tables["real"] + tables["synthetic"]
     kept = np.flatnonzero(both.any(axis=1)), np.flatnonzero(both.any(axis=0))
     down, across = (
-        [columns[column].facets[0].values[place] for place in places]
+        [columns[column].facets[0].values[place] for place in places.tolist()]
         for column, places in zip(pair, kept, strict=True)
     )
-    shares = {name: table / max(table.sum(), 1) for name, table in tables.items()}
-    limit = max(float(own.max()) for own in shares.values())
+    # As shares of each line, or one common value would leave all the others white.
+    shares = {name: own / np.maximum(own.sum(axis=1)[:, None], 1) for name, own in tables.items()}
+    limit = max(float(np.quantile(shares["real"].max(axis=1), 0.75)), 0.1)
     shares["real"][(tables["real"] > 0) & (tables["real"] < floor)] = np.nan
     return {
-        name: heatmap(own[np.ix_(*kept)], down, across, limit, ".1%")
+        name: heatmap(own[np.ix_(*kept)], down, across, limit, ".0%")
         for name, own in shares.items()
     }
 
