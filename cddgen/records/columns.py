@@ -21,7 +21,7 @@ from cddgen.records.labels import Date, Number
 from cddgen.records.people import KEY, LEAST_DISTINCT_SHARE, is_named_for_people
 
 USUAL_RULES = LabelRules(min_count=5, label_bins=10, real_numbers=True)
-ID_WORDS = {"id", "uuid", "guid", "key", "nbr", "index"}
+ID_WORDS = {"id", "uuid", "guid", "key", "nbr"}
 PERSONAL = re.compile(
     r"(first|last|middle|given|family|sur|fore|user|nick)name|.*(phone|email)(number|no|address)?"
     r"|mobile(number|no)|(street|home|ip)?address\d?"
@@ -47,12 +47,14 @@ def role_of(name: str, column: pd.Series) -> str:
     counts, label = tally.counts[tally.is_filled], typed_label(name, tally, USUAL_RULES, None)
     if isinstance(label, Date):
         return LABEL
-    if is_named_as_id(name, column, len(texts)) or (texts and are_serial(column, texts, counts)):
+    if is_personal(name, column, len(texts)) or are_serial(column, texts, counts):
+        return ID
+    if not isinstance(label, Number) and is_list(values_of(column), texts):
+        return LIST
+    if is_named_as_id(name, column, len(texts)):
         return ID
     if isinstance(label, Number):
         return LABEL
-    if is_list(values_of(column), len(texts)):
-        return LIST
     is_varied = len(texts) > max(counts.sum() / 2, MANY_IDS)
     is_prose = sum(len(text.split()) for text in texts) >= SENTENCE_WORDS * len(texts)
     is_mostly_rare = np.sum(counts == 1) > max(len(texts) / 2, MANY_IDS)
@@ -61,15 +63,17 @@ def role_of(name: str, column: pd.Series) -> str:
     return ID if texts and all("@" in text for text in texts) else LABEL
 
 
+def is_personal(name: str, column: pd.Series, distinct: int) -> bool:
+    is_a_detail = PERSONAL.fullmatch(re.sub(r"[^a-z\d]", "", folded(name)))
+    return is_named_for_people(name, column) or bool(is_a_detail and distinct > MANY_IDS)
+
+
 def is_named_as_id(name: str, column: pd.Series, distinct: int) -> bool:
     """A "ward_id" with a few values is a category."""
-    is_personal = PERSONAL.fullmatch(re.sub(r"[^a-z\d]", "", folded(name)))
-    if is_named_for_people(name, column) or (is_personal and distinct > MANY_IDS):
-        return True
     words = words_of(name)
     is_code = words & (CODE_WORDS - ID_WORDS - {"no"})
     is_many = distinct > min(max(LEAST_DISTINCT_SHARE * len(column), MANY_IDS), len(column) - 1)
-    return bool(words & (ID_WORDS - {"index"}) and not is_code and is_many)
+    return bool(words & ID_WORDS and not is_code and is_many)
 
 
 def are_serial(column: pd.Series, texts: Sequence[str], counts: np.ndarray) -> bool:
@@ -85,12 +89,13 @@ def are_serial(column: pd.Series, texts: Sequence[str], counts: np.ndarray) -> b
     return bool((np.diff(numbers) > 0).all() or np.ptp(numbers) < 2 * len(numbers))
 
 
-def is_list(cells: Sequence[object], distinct: int) -> bool:
-    """Names hold commas too, so those need clear evidence, and other separators do not."""
+def is_list(cells: Sequence[object], texts: Sequence[str]) -> bool:
+    """Commas need clear evidence, since names such as "Lyon, France" hold them too."""
     styles = lists.likely_styles(cells)
     if any(map(lists.is_unmistakable, styles)):
         return True
     verdict = lists.holds_lists(cells)
     if any(lists.mark_of(style) in ";|\t\n" for style in styles):
         return verdict is not False
-    return verdict is True and distinct > FEW_CELLS
+    lengths = {text.count(",") for text in texts}
+    return verdict is True and len(texts) > FEW_CELLS and lengths != {1}

@@ -15,6 +15,8 @@ from cddgen.records.options import ITEMS, ReadOptions, Unclear
 from cddgen.records.records import Records
 from cddgen.records.sets import Sets
 
+MOST_FLAG_LABELS = 50
+
 
 def read_table(table: pd.DataFrame, options: ReadOptions) -> Records:
     if options.all_columns:
@@ -89,8 +91,8 @@ def read_all_columns(table: pd.DataFrame, options: ReadOptions) -> Records:
     taken, records, left_out = {"", *layout.named}, table, {}
     for items in options.item_columns:
         taken.update(spread.item_columns(table, items, layout.named))
-    has_one_list = options.layout in ("wide", "long")
-    if options.layout == "wide" and not options.items:
+    has_one_list = options.layout in ("wide", "long") or is_matrix_of_flags(table, layout, options)
+    if has_one_list and not options.items:
         taken.update(tabular.read_columns(table, options).names)
     elif len(options.item_columns) == 1 and (ids_repeat(table, layout) or options.quantity):
         # In a long table, a column is judged by the one value that it has for each set.
@@ -107,6 +109,11 @@ def read_all_columns(table: pd.DataFrame, options: ReadOptions) -> Records:
     options = options.but(items=items, labels=[*layout.labels, *labels])
     if not (items or options.labels or has_one_list):
         raise UserError("Every column is an id or free text. Keep one with --label or --type.")
+    if not (items or has_one_list) and ids_repeat(table, layout):
+        raise UserError(
+            "Ids repeat. If a row is one item of a set, name the column of items with --items. "
+            "If a row is a record of its own, give --person in place of --id."
+        )
     if len(items) == 1 or has_one_list:
         read = tabular.read_columns(table, options.but(layout="list") if lists else options)
     else:
@@ -118,6 +125,13 @@ def read_all_columns(table: pd.DataFrame, options: ReadOptions) -> Records:
     ]
     layout = dataclasses.replace(read.layout, inferred=labels)
     return dataclasses.replace(read, layout=layout).noting(*notes)
+
+
+def is_matrix_of_flags(table: pd.DataFrame, layout: Layout, options: ReadOptions) -> bool:
+    """A few columns of yes and no are categories. Very many are the items of one list."""
+    is_unsaid = not (options.items or options.layout)
+    is_broad = table.shape[1] > MOST_FLAG_LABELS
+    return is_unsaid and is_broad and wide.is_wide(table.head(TOP_ROWS), layout.named)
 
 
 def roles_of(table: pd.DataFrame, types: Mapping[str, str]) -> dict[str, list[str]]:

@@ -146,3 +146,13 @@ def test_a_long_table_keeps_the_columns_that_have_one_value_a_set():
     model = coins(table, **LONG, all_columns=True)
     assert types_of(model) == {"product": "list", "at": "date", "shop": "category"}
     assert "Left out as differing within a set: 'price'." in model.notes
+
+
+def test_all_columns_reads_very_many_flags_as_one_list():
+    flags = pd.DataFrame(np.eye(60, dtype=int)).add_prefix("has ").assign(shop=["n", "s"] * 30)
+    assert types_of(coins(flags, all_columns=True)) == {"": "list", "shop": "category"}
+
+
+def test_all_columns_takes_no_long_table_for_rows_of_their_own():
+    with pytest.raises(UserError, match="Ids repeat"):
+        coins(INVOICES, id="invoice", all_columns=True)
