@@ -108,6 +108,7 @@ def clean(
     require_writable(Path(out) if out else None, [profiles, mapping, dictionary], (), overwrite)
     lexicon = Lexicon(word_lists, own_settings.shortest_plural)
     edits = read_mapping(mapping, encoding)
+    model = title_model(titles)
 
     table = sources.read_profiles(profiles, [*title, *skills, *text], encoding, sheet)
     raw_titles = fields.first_titles(table, title, lexicon)
@@ -122,6 +123,7 @@ def clean(
             word_model=word_model(words),
             lexicon=lexicon,
             settings=own_settings,
+            encoder=model.encoder if model else None,
         )
         pairs = list(zip(cells, fields.prose_cells(table, text), strict=True))
         rows = [reader.read(*pair) for pair in progress_bar(pairs, delay=2, shown=progress)]
@@ -130,7 +132,6 @@ def clean(
     if is_paper and titles is None:
         professions = Professions(raw_titles, [math.nan] * len(table), merges=[])
     else:
-        model = title_model(titles)
         held = [", ".join(row.skills) for row in rows]
         professions = as_professions(raw_titles, held, edits.title, model, lexicon, own_settings)
 

@@ -14,6 +14,7 @@ from cddgen.profiles.names import key_of, skill_name
 from cddgen.profiles.settings import CleaningSettings, PaperSettings
 from cddgen.profiles.skills import Vocabulary
 from cddgen.profiles.splitting import Splitter
+from cddgen.text.encoder.model import Encoder
 from cddgen.words.model import Model as WordModel
 
 LISTED = "parsed as a list"
@@ -59,11 +60,14 @@ class RowReader:
         word_model: WordModel | None,
         lexicon: Lexicon,
         settings: CleaningSettings,
+        encoder: Encoder | None = None,
     ) -> None:
         splitter = Splitter(lexicon, settings, set(dictionary), edits)
         self.fields = {cell: splitter.split(cell) for cell in dict.fromkeys(cells)}
         fields = [self.fields[cell] for cell in cells]
-        self.vocabulary = Vocabulary(fields, edits, dictionary, word_model, lexicon, settings)
+        self.vocabulary = Vocabulary(
+            fields, edits, dictionary, word_model, lexicon, settings, encoder
+        )
         self.aliases = {key_of(alias): alias for alias in self.vocabulary.prose_merges}
         self.aliases_met = collections.Counter[str]()
 

@@ -42,6 +42,9 @@ class CleaningSettings(ReadingSettings):
     least_alias_similarity: float = 0.1
     least_initials_similarity: float = 0.2
     similarity_margin: float = 0.1
+    # Rewordings, which an encoder confirms.
+    stem_letters: int = 5
+    least_encoder_similarity: float = 0.93
     # Entries such as "java/sql".
     shortest_part: int = 3
     established_compound_rows: int = 3

@@ -11,9 +11,11 @@ from cddgen.profiles.lexicon import Lexicon
 from cddgen.profiles.merging import Merge, chained, merged_counts, spelling_merges
 from cddgen.profiles.names import JOINER, key_of
 from cddgen.profiles.qualifiers import Trimmer
+from cddgen.profiles.rewordings import rewordings
 from cddgen.profiles.settings import CleaningSettings
 from cddgen.profiles.splitting import Definition, Field
 from cddgen.profiles.synonyms import Synonyms, with_aliases
+from cddgen.text.encoder.model import Encoder
 from cddgen.words.model import Model as WordModel
 
 
@@ -37,8 +39,10 @@ class Vocabulary:
         word_model: WordModel | None,
         lexicon: Lexicon,
         settings: CleaningSettings,
+        encoder: Encoder | None = None,
     ) -> None:
         self.edits, self.lexicon, self.settings = edits, lexicon, settings
+        self.encoder = encoder
         self.dictionary = dict.fromkeys(dictionary)
         lists = [dict.fromkeys(field.entries) for field in fields if field.entries]
         self.counts = collections.Counter(name for names in lists for name in names)
@@ -116,7 +120,11 @@ class Vocabulary:
         ]
         synonyms = Synonyms(merged_counts(counts, merges), lexicon)
         resolver = Abbreviations(synonyms, definitions, Contexts(lists, settings), settings)
-        return chained(merges, synonyms.merges(resolver.meanings()))
+        merges = chained(merges, synonyms.merges(resolver.meanings()))
+        if self.encoder is None:
+            return merges
+        reworded = rewordings(merged_counts(counts, merges), self.encoder, lexicon, settings)
+        return chained(merges, {n: own for n, own in reworded.items() if n not in self.dictionary})
 
     def _prepare_for_prose(
         self,

@@ -111,3 +111,11 @@ def test_a_profile_gets_its_profession_by_its_skills(title_model):
     assert cleaned.table.profession.tolist() == ["data engineer", "designer", "", "designer"]
     again = cddgen.profiles.clean(table, mapping=cleaned.mapping, **options)
     pd.testing.assert_frame_equal(again.table, cleaned.table)
+
+
+def test_each_piece_of_evidence_has_a_weight(title_model):
+    ranker = title_model.ranker
+    query = ranker.query(["designer"])
+    assert set(ranker.evidence(query, ranker.scorer.best(query.vectors, 1))) == set(
+        confidence.WEIGHTS
+    )

@@ -65,6 +65,20 @@ def test_a_run_resumes_only_with_its_own_encoder(folder, taught, tmp_path, monke
         train(folder, workdir=run, encoder=write_encoder(tmp_path / "other", seed=1))
 
 
+@pytest.mark.parametrize(("least", "expected"), [(0.0, "web design"), (0.9999, "designing web")])
+def test_its_encoder_confirms_reworded_skills_and_no_others(taught, least, expected):
+    skills = ["web design", "web design", "designing web", "web artist"]
+    cleaned = cddgen.profiles.clean(
+        pd.DataFrame({"title": "designer", "skills": skills}),
+        title="title",
+        skills="skills",
+        titles=taught,
+        settings={"least_encoder_similarity": least},
+    )
+    assert cleaned.table.skills.tolist()[2:] == [expected, "web artist"]
+    assert ("encoder" in set(cleaned.mapping.why)) == (expected == "web design")
+
+
 @pytest.mark.parametrize(
     ("title", "text"),
     [

@@ -1,7 +1,7 @@
 """The chance that a person would give the same code: a logistic regression on the evidence.
 
-`experiments.benchmarks.title_accuracy --fit` fits the weights. A model stores those that it was
-trained with, so new ones change no saved model.
+`experiments.benchmarks.title_accuracy --fit` fits the weights. A model stores those that it
+was trained with, so new ones change no saved model.
 """
 
 from collections.abc import Mapping
@@ -13,15 +13,20 @@ from ml_collections import ConfigDict
 type Evidence = dict[str, Float[np.ndarray, " titles"]]
 
 WEIGHTS = {
-    "bias": -4.0,
-    "lead": 0.4,
-    "nearest_name": 0.75,
-    "main_name": 2.45,
-    "known_share": 0.8,
-    "generic": -1.4,
-    "occupations": 0.13,
-    "names": 0.28,
-    "crowded_english": -0.55,
+    "bias": -3.6,
+    "lead": 0.24,
+    "nearest_name": 0.93,
+    "main_name": 2.23,
+    "known_share": 0.61,
+    "generic": -1.38,
+    "unknown_word": -0.17,
+    "encoded": 1.81,
+    "occupations": 0.14,
+    "names": 0.14,
+    "names_lead": 0.09,
+    "crowded_english": -0.68,
+    "crowded_lead": 0.1,
+    "encoded_lead": 0.38,
 }
 LARGEST_SHARE = 0.999
 

@@ -21,6 +21,7 @@ type Vectors = Float[np.ndarray, "titles dimensions"]
 
 UNCROWDED_OCCUPATIONS = 1000
 LEAST_KNOWN_SHARE = 0.25
+MENDED_SHARE = 0.9
 CLOSENESS_POWER = 4  # Only a cosine near 1 says that the title is the main name.
 
 
@@ -31,6 +32,12 @@ class Query(NamedTuple):
     vectors: Vectors
     is_job: Bool[np.ndarray, " titles"]
     is_encoded: Bool[np.ndarray, " titles"]
+
+
+def needs_encoder(config: ConfigDict, reading: Reading) -> bool:
+    """Foreign words look like typos, so mending counts only if it leaves hardly any unknown."""
+    share = 1 if reading.known_share >= MENDED_SHARE else reading.typed_known_share
+    return share < config.mimicked_known_share
 
 
 class ClassifierRanker:
@@ -66,8 +73,8 @@ class ClassifierRanker:
             return Query(readings, self._embed(parsed), is_job, np.zeros_like(is_job))
 
         # The table mimics the teacher only on words that it knows. Other titles need the encoder.
-        config, known_shares = self.config, np.array([own.typed_known_share for own in readings])
-        is_encoded = is_job & (known_shares < config.mimicked_known_share)
+        config = self.config
+        is_encoded = is_job & np.array([needs_encoder(config, own) for own in readings])
         taught = self.features.embed(self.teacher.arrays["table"], parsed, config.aside_weight)
         if is_encoded.any():
             opinion = self.teacher.read(list(itertools.compress(titles, is_encoded)))
@@ -83,19 +90,26 @@ class ClassifierRanker:
         mains = self.arrays["mains"][best.indices[:, 0]]
         main_cosines = np.einsum("td,td->t", query.vectors, mains).astype(float).clip(min=0)
         occupations, ones = len(self.scorer.prior), np.ones(len(mains))
+        names = np.log(self.scorer.offsets[-1] / occupations)
         crowding = max(np.log(occupations / UNCROWDED_OCCUPATIONS), 0)
+        # People agreed least on English titles in a fine taxonomy, whatever the other evidence.
+        crowded_english = crowding * np.array([not own.is_foreign for own in readings])
+        lead = confidence.lead_of(confidence.shares_of(self.config, best.scores))
         return {
             "bias": ones,
-            "lead": confidence.lead_of(confidence.shares_of(self.config, best.scores)),
+            "lead": lead,
             "nearest_name": best.name_cosines[:, 0].astype(float),
             "main_name": main_cosines**CLOSENESS_POWER,
             "known_share": np.array([own.known_share for own in readings]),
             "generic": np.array([own.is_generic for own in readings], float),
-            "teacher": bool(self.teacher) * ones,
+            "unknown_word": np.array([own.typed_known_share < 1 for own in readings], float),
             "encoded": query.is_encoded.astype(float),
             "occupations": np.log(occupations) * ones,
-            "names": np.log(self.scorer.offsets[-1] / occupations) * ones,
-            "crowded_english": crowding * np.array([not own.is_foreign for own in readings]),
+            "names": names * ones,
+            "names_lead": names * lead,
+            "crowded_english": crowded_english,
+            "crowded_lead": crowded_english * lead,
+            "encoded_lead": query.is_encoded * lead,
         }
 
     def _ranking(self, query: Query, depth: int, contexts: Vectors | None = None) -> Ranking:

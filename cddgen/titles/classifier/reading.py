@@ -22,7 +22,6 @@ from cddgen.titles.parsing import (
 
 # Shorter words are known by chance, or are a typo away from a known one.
 SHORTEST_EVIDENT_WORD, SHORTEST_EVIDENT_TYPO = 4, 6
-MENDED_SHARE = 0.9
 
 
 class Reading(NamedTuple):
@@ -30,8 +29,7 @@ class Reading(NamedTuple):
 
     Attributes:
         known_share: The share of its letters that are in known terms.
-        typed_known_share: The same before typos were mended, since foreign words look like typos.
-            It is 1 where mending leaves hardly anything unknown.
+        typed_known_share: The same before typos were mended.
     """
 
     parsed: ParsedTitle
@@ -60,9 +58,8 @@ class TitleReader:
         self.non_jobs = NonJobs(vocabulary.non_job_weights, vocabulary.sure_jobs)
         # Most titles have only these, and need neither mending nor trimming.
         asides = self.asides.rarest_words(vocabulary.counts)
-        self._plain_words = {
-            word for word in vocabulary.counts if without_accents(word) not in asides
-        }
+        common = filter(self.speller.is_common, vocabulary.counts)
+        self._plain_words = {word for word in common if without_accents(word) not in asides}
 
     def _is_known(self, word: str) -> bool:
         terms = self.parser.word_terms(word)
@@ -87,13 +84,10 @@ class TitleReader:
             next(filter(None, pieces), [])
         )
         is_gibberish = not is_plain and self._is_gibberish(typed, parsed)
-        known_share = self.features.known_share(parsed.terms)
         return Reading(
             parsed=parsed,
-            known_share=known_share,
-            typed_known_share=1.0
-            if known_share >= MENDED_SHARE
-            else self._typed_known_share(typed),
+            known_share=self.features.known_share(parsed.terms),
+            typed_known_share=1.0 if is_plain else self._typed_known_share(typed),
             is_job=bool(parsed.main) and not (is_non_job or is_gibberish),
             is_generic=self.generic_terms.issuperset(parsed.terms),
             is_foreign=not self.foreign_words.isdisjoint(words),

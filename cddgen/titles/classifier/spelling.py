@@ -9,6 +9,7 @@ from ml_collections import ConfigDict
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from cddgen.text.plurals import singular
 from cddgen.text.typos import Edit, single_edit
 from cddgen.titles.parsing import CACHED_WORDS
 
@@ -21,6 +22,8 @@ EDIT_ODDS = {"swapped": 1.0, "dropped": 1.0, "doubled": 1.0, "added": 0.1, "chan
 # A short word, or one with another first letter, is often another word. To be taken for a typo it
 # needs a neighbour to bear that out, or odds of this share of all words.
 DOUBTFUL_SHARE = 2e-5
+# A known word this rare may be a typo too, if another is so many times likelier.
+RARE_COUNT, AS_TYPED_ODDS = 5, 300.0
 
 
 class Candidate(NamedTuple):
@@ -70,14 +73,17 @@ class Speller:
         }
         return [(meant, edit) for meant in sorted(near) if (edit := single_edit(word, meant))]
 
+    def is_common(self, word: str) -> bool:
+        return self.counts.get(word, 0) > RARE_COUNT
+
     def corrected(self, words: list[str]) -> list[str]:
-        if all(map(self.is_known, words)):
+        if all(map(self.is_common, words)):
             return words
         words = self._rejoined(words)
         corrected: list[str] = []
         for word, following in zip(words, [*words[1:], ""], strict=True):
             previous = corrected[-1] if corrected else ""
-            corrected += (word,) if self.is_known(word) else self._meant(previous, word, following)
+            corrected += (word,) if self.is_common(word) else self._meant(previous, word, following)
         return corrected
 
     def _rejoined(self, words: Sequence[str]) -> list[str]:
@@ -88,8 +94,10 @@ class Speller:
         return rejoined
 
     def _respaced(self, first: str, second: str) -> tuple[str, ...]:
-        if self.is_known(first) and self.is_known(second):
+        if self.is_common(first) and self.is_common(second):
             return first, second
+        if self.is_known(first) and self.is_known(second):
+            return (first + second,) if self.is_common(first + second) else (first, second)
         if first + second in self.counts:
             return (first + second,)
         for pair in ((first[:-1], first[-1] + second), (first + second[0], second[1:])):
@@ -106,6 +114,9 @@ class Speller:
     def _meant(self, previous: str, word: str, following: str) -> tuple[str, ...]:
         best: tuple[str, ...] = (word,)
         best_odds = 0.0
+        if self.is_known(word):
+            pairs = self.are_paired(previous, word) + self.are_paired(word, following)
+            best_odds = self.counts.get(word, 1) * AS_TYPED_ODDS * PAIR_ODDS**pairs
         for words, odds, is_doubtful in self._candidates(word):
             pairs = self.are_paired(previous, words[0]) + self.are_paired(words[-1], following)
             pairs += len(words) > 1 and self.are_paired(*words)
@@ -118,7 +129,8 @@ class Speller:
         if not (word.isalpha() and 1 < len(word) <= self.longest):
             return []
         candidates = list(self._splits(word))
-        for meant, edit in self._one_edit_from(word):
+        # Only the singular of what was meant may be known.
+        for meant, edit in self._one_edit_from(word) or self._one_edit_from(singular(word)):
             odds = self.counts[meant] * EDIT_ODDS[edit.kind]
             is_odd = len(word) < self.shortest or edit.place == 0
             is_ample = odds >= self.ample_odds and len(word) > self.shortest_part

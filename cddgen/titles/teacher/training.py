@@ -19,7 +19,7 @@ from cddgen.text.encoder.model import Encoder
 from cddgen.titles.classifier.augmentation import SAMPLE_STRIDE, SAMPLED_ROWS, at_random
 from cddgen.titles.classifier.examples import Examples, examples_of
 from cddgen.titles.classifier.features import Features, bigrams, concatenated
-from cddgen.titles.classifier.ranker import ClassifierRanker
+from cddgen.titles.classifier.ranker import ClassifierRanker, needs_encoder
 from cddgen.titles.classifier.steps import ADAGRAD_EPSILON, ADAM
 from cddgen.titles.classifier.training import name_arrays, sampled_titles, with_postings_prior
 from cddgen.titles.classifier.vocabulary import job_examples
@@ -181,9 +181,7 @@ def teacher_trainer(
         }
         taught = dataclasses.replace(model, arrays=own | joined, encoder=encoder)
         # Coding these needs no encoder, which would read them a second time.
-        known = (
-            own.typed_known_share >= config.mimicked_known_share for own in ranker.read(posted)
-        )
+        known = (not needs_encoder(config, own) for own in ranker.read(posted))
         return with_postings_prior(taught, list(itertools.compress(posted, known)))
 
     weights = hashlib.sha256(encoder.arrays["network"]["layers"]["output"]["weight"].tobytes())
