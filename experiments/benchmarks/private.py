@@ -1,6 +1,7 @@
 """The detection gap of `fit --epsilon`, with and without a public vocabulary.
 
-No set comes with a public vocabulary, so every item of its training and test files stands for one.
+No set comes with a public vocabulary, so one is made from its training file. `scored` has the
+items that five rows hold, which are all that the scores see. `every` has the rarer ones too.
 Noise comes from the operating system, so each repeat differs.
 """
 
@@ -15,13 +16,14 @@ from cddgen.records.reader import read_like, read_sets
 from cddgen.sets import scores
 from experiments.benchmarks.measure import arguments, files, labels_of
 
+VOCABULARIES = ("scored", "every", "none")
 ROWS = 10_000  # The detector reads fewer than this.
 
 
 def main() -> None:
     parser = arguments(__doc__)
     parser.add_argument("--epsilons", nargs="+", type=float, default=[1, 4, 10])
-    parser.add_argument("--vocabulary", nargs="+", choices=("yes", "no"), default=["yes", "no"])
+    parser.add_argument("--vocabulary", nargs="+", choices=VOCABULARIES, default=VOCABULARIES)
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--set", action="append", default=[], type=assignment, dest="settings")
     flags = parser.parse_args()
@@ -35,14 +37,15 @@ def main() -> None:
             scores.detection_auc(own, scorer.test) for own in (scorer.train, scorer.coins)
         )
         assert real is not None and coins is not None
+        vocabularies = {"scored": sorted(scorer.schema.items), "every": train.names, "none": None}
         runs = itertools.product(range(flags.repeats), flags.epsilons, flags.vocabulary)
-        for seed, epsilon, is_public in runs:
+        for seed, epsilon, vocabulary in runs:
             started = time.process_time()
             model = cddgen.fit(
                 paths[0],
                 labels=labels,
                 epsilon=epsilon,
-                vocabulary=sorted({*train.names, *test.names}) if is_public == "yes" else None,
+                vocabulary=vocabularies[vocabulary],
                 seed=seed,
                 settings=dict(flags.settings),
                 progress=False,
@@ -50,7 +53,7 @@ def main() -> None:
             seconds = round(time.process_time() - started)
             auc = scores.detection_auc(scorer.encode(model.records(ROWS)), scorer.test)
             assert auc is not None
-            row = {"set": name, "epsilon": epsilon, "vocabulary": is_public, "cpu_seconds": seconds}
+            row = {"set": name, "epsilon": epsilon, "vocabulary": vocabulary, "cpu_seconds": seconds}
             row |= {
                 "items": len(model.schema.items),
                 "gap": round((auc - real) / (coins - real), 3),
