@@ -17,7 +17,8 @@ from cddgen.records.records import Records
 from cddgen.records.schema import Schema
 from cddgen.records.sets import Sets
 from cddgen.sets import attacks, metrics
-from cddgen.sets.scores import NEAR, Scorer, shuffled
+from cddgen.sets.metrics import shuffled
+from cddgen.sets.scores import NEAR, Scorer
 
 FEWEST_UNSEEN_ROWS = 30
 ATTACKED_ROWS = 1500

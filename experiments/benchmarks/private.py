@@ -13,7 +13,8 @@ import cddgen
 from cddgen.cli.options import assignment
 from cddgen.records.options import ReadOptions
 from cddgen.records.reader import read_like, read_sets
-from cddgen.sets import scores
+from cddgen.sets.detection import detection_auc
+from cddgen.sets.scores import Scorer
 from experiments.benchmarks.measure import arguments, files, labels_of
 
 VOCABULARIES = ("scored", "every", "none")
@@ -32,9 +33,10 @@ def main() -> None:
         labels = labels_of(paths[0])
         train = read_sets(paths[0], ReadOptions(items="items", labels=labels))
         test = read_like(paths[1], train.layout)
-        scorer = scores.Scorer.of(train, test)
+        scorer = Scorer.of(train, test)
         real, coins = (
-            scores.detection_auc(own, scorer.test) for own in (scorer.train, scorer.coins)
+            detection_auc(scorer.schema, own, scorer.test)
+            for own in (scorer.train, scorer.independent)
         )
         assert real is not None and coins is not None
         vocabularies = {"scored": sorted(scorer.schema.items), "every": train.names, "none": None}
@@ -51,9 +53,14 @@ def main() -> None:
                 progress=False,
             )
             seconds = round(time.process_time() - started)
-            auc = scores.detection_auc(scorer.encode(model.records(ROWS)), scorer.test)
+            auc = detection_auc(scorer.schema, scorer.encode(model.records(ROWS)), scorer.test)
             assert auc is not None
-            row = {"set": name, "epsilon": epsilon, "vocabulary": vocabulary, "cpu_seconds": seconds}
+            row = {
+                "set": name,
+                "epsilon": epsilon,
+                "vocabulary": vocabulary,
+                "cpu_seconds": seconds,
+            }
             row |= {
                 "items": len(model.schema.items),
                 "gap": round((auc - real) / (coins - real), 3),
