@@ -90,7 +90,7 @@ def poisson_batches(
     sizes = np.array(list(map(len, drawn)))
     # Nobody is ever left out. A batch beyond the usual capacity only costs a compilation.
     usual = rate * len(by_person) + 4 * math.sqrt(rate * (1 - rate) * len(by_person))
-    groups = math.ceil(max(usual, sizes.max()) / group)
+    groups = math.ceil(max(usual, float(sizes.max())) / group)
     is_present = np.arange(groups * group)[None] < sizes[:, None]
     people = np.zeros(is_present.shape, int)
     people[is_present] = np.concatenate(drawn)

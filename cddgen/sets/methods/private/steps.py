@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import jax
 import jax.numpy as jnp
+import numpy as np
 import optax
 from jaxtyping import Array, Bool, Float, Int, PRNGKeyArray, UInt32
 from ml_collections import ConfigDict
@@ -40,7 +41,7 @@ class State(NamedTuple):
     params: dict
     optimizer: optax.OptState
     item_rates: Float[Array, " items"]
-    log_shares: list[Float[Array, " _"]]
+    log_shares: list[Float[Array | np.ndarray, " _"]]
     log_shares_of_pool: Float[Array, " _"]
 
 
@@ -52,9 +53,9 @@ class PrivateBatch(NamedTuple):
     """
 
     people: Batch
-    keys: UInt32[Array, "*steps groups group 2"]
-    is_present: Bool[Array, "*steps groups group"]
-    noise: dict[str, Float[Array, "..."]]
+    keys: UInt32[Array | np.ndarray, "*steps groups group 2"]
+    is_present: Bool[Array | np.ndarray, "*steps groups group"]
+    noise: dict[str, Float[Array | np.ndarray, "..."]]
 
 
 class Report(NamedTuple):

@@ -127,7 +127,7 @@ def largest_sizes(schema: Schema, sets: Sets, budget: Budget) -> list[int]:
     )
     largest = []
     for own, part in zip(counts, parts, strict=True):
-        last = np.flatnonzero(own > CLEAR_SIZE * deviation).max(initial=own.argmax())
+        last = int(np.flatnonzero(own > CLEAR_SIZE * deviation).max(initial=own.argmax()))
         # The next bin is likely to have some too.
         limit = SIZE_LIMITS[min(last + 1, len(SIZE_LIMITS) - 1)]
         largest.append(min(int(limit), part.width))
