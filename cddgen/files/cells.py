@@ -56,7 +56,7 @@ def as_text(value: object) -> str:
     if isinstance(value, float | np.floating):
         if np.isnan(value):
             return ""
-        return str(int(value) if value.is_integer() else value)
+        return str(int(value) if float(value).is_integer() else value)
     if isinstance(value, bytes):
         return value.decode(errors="replace")
     if isinstance(value, (dict, *LIST_TYPES)):

@@ -109,14 +109,14 @@ def learn_label(
     people: Int[np.ndarray, " rows"] | None = None,
 ) -> Label:
     """`kind` is the type that the user settled, if any. It has no values if all are withheld."""
-    cells = cells if isinstance(cells, pd.Series) else pd.Series(list(cells), dtype=object)
-    tally = Tally.of(cells if people is None else once_a_person(cells, people))
-    people = np.arange(len(cells)) if people is None else people
+    column = cells if isinstance(cells, pd.Series) else pd.Series(list(cells), dtype=object)
+    tally = Tally.of(column if people is None else once_a_person(column, people))
+    people = np.arange(len(column)) if people is None else people
     label, floor = typed_label(name, tally, rules, kind), rules.min_count
     has_many = 0 < 2 * rules.label_bins < tally.is_filled.sum()
     is_mostly_common = tally.share(tally.counts >= floor) >= 0.9
     if isinstance(label, Number) and rules.real_numbers and rules.label_bins:
-        held = Holdings.of(label.numbers_in(cells), people, floor)
+        held = Holdings.of(label.numbers_in(column), people, floor)
         label = with_words(with_numbers(label, held, rules, has_many), tally, floor)
     # A date's bin stands for one real date, so bins gain nothing where few dates are withheld.
     elif isinstance(label, Number) and has_many and not (label.type == "date" and is_mostly_common):

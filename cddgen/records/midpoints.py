@@ -44,7 +44,7 @@ def with_midpoints(
         common = members[counts[members] >= floor]
         middle = members[len(members) // 2]
         if isinstance(label, Date):
-            values.append(texts[middle])
+            values.append(texts[int(middle)])
         elif spiked and 2 * len(common) >= len(members):
             nearest = common[np.argmin(np.abs(numbers[common] - numbers[middle]))]
             values.append(as_text(numbers[nearest]))

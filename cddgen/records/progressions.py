@@ -48,7 +48,8 @@ class Support:
     """A column's progressions. Each lies within one bin, and each bin has some."""
 
     def __init__(self, progressions: Sequence[Sequence[float]], edges: Sequence[float]) -> None:
-        self.first, self.step, self.count, self.weight = np.array(sorted(progressions), float).T
+        in_order = sorted(map(tuple, progressions))
+        self.first, self.step, self.count, self.weight = np.array(in_order, float).T
         self.last = self.first + self.step * (self.count - 1)
         self.edges = np.array(edges, float)
         self.bins = np.searchsorted(self.edges, self.first, side="right")

@@ -66,7 +66,7 @@ def orders(
             continue
         lows, highs = numbers[~np.isnan(numbers[:, [low, high]]).any(axis=1)][:, [low, high]].T
         expected = np.searchsorted(np.sort(highs), lows).sum() / max(len(lows), 1)
-        if evidence.suffices(is_broken.sum(), expected):
+        if evidence.suffices(int(is_broken.sum()), expected):
             strict = evidence.are_few(numbers[:, low] >= numbers[:, high])
             yield Order(low=low, high=high, strict=strict)
 
@@ -98,9 +98,9 @@ def nesting(
     allowed[np.arange(len(counts)), counts.argmax(axis=1)] = True
     allowed[~is_named] = True
     allowed[:, ~is_named_parent] |= holders[:, ~is_named_parent].sum() >= evidence.floor
-    expected = np.outer(counts.sum(axis=1), counts.sum(axis=0)) / max(counts.sum(), 1)
+    expected = np.outer(counts.sum(axis=1), counts.sum(axis=0)) / max(len(cells), 1)
     has_one = allowed[np.ix_(is_named, is_named_parent)].sum(axis=1) <= 1
-    exceptions = counts[~allowed].sum()
+    exceptions = int(counts[~allowed].sum())
     if has_one.mean() >= NESTED_SHARE and evidence.suffices(exceptions, expected[~allowed].sum()):
         lists = [np.flatnonzero(row).tolist() for row in allowed]
         yield Within(column=column, parent=parent, parents=lists)

@@ -89,8 +89,8 @@ def joined(table: pd.DataFrame, layout: Layout, lists: Mapping[str, Records]) ->
 def read_all_columns(table: pd.DataFrame, options: ReadOptions) -> Records:
     options, layout = options.but(all_columns=False), tabular.named_columns(table, options)
     taken, records, left_out = {"", *layout.named}, table, {}
-    for items in options.item_columns:
-        taken.update(spread.item_columns(table, items, layout.named))
+    for named in options.item_columns:
+        taken.update(spread.item_columns(table, named, layout.named))
     has_one_list = options.layout in ("wide", "long") or is_matrix_of_flags(table, layout, options)
     if has_one_list and not options.items:
         taken.update(tabular.read_columns(table, options).names)

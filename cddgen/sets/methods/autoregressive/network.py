@@ -77,7 +77,7 @@ class Network(nn.Module):
         return self.encoder, self.residual_blocks, self.item_decoder, self.head_decoder
 
     @nn.nowrap
-    def lists_of(self, items: Int[Array, " entries"]) -> Int[Array, "entries lists"]:
+    def lists_of(self, items: Int[Array | np.ndarray, " entries"]) -> Int[Array, "entries lists"]:
         """One-hot, with a column for each of several lists."""
         lists = jnp.sum(items[:, None] >= jnp.array([self.list_starts], int), axis=1) - 1
         return jax.nn.one_hot(lists, len(self.list_starts), dtype=int)
