@@ -16,7 +16,7 @@ def dense(weights: Mapping, inputs: Float[Array, "*rows inputs"]) -> Float[Array
 def layer_norm(
     weights: Mapping, inputs: Float[Array, "tokens width"], epsilon: float
 ) -> Float[Array, "tokens width"]:
-    standard = jax.nn.standardize(inputs, epsilon=epsilon, algorithm="stable")
+    standard = jax.nn.standardize(inputs, variance=inputs.var(-1, keepdims=True), epsilon=epsilon)
     return standard * weights["weight"][None] + weights["bias"][None]
 
 

@@ -85,7 +85,8 @@ def examples_of(
 
     index_of = taxonomy.occupations.indices()
     kept = ~is_left_out(config, entries, parsed, index_of)
-    entries, parsed = (list(itertools.compress(own, kept)) for own in (entries, parsed))
+    entries = list(itertools.compress(entries, kept))
+    parsed = list(itertools.compress(parsed, kept))
 
     counts = collections.Counter(term for title in parsed for term in title.terms)
     seen_terms = [term for term, _ in counts.most_common()]

@@ -65,7 +65,7 @@ def filled_in(examples: Sequence[str], names: Sequence[str], config: ConfigDict)
     rng, filled = np.random.default_rng(config.seed), []
     for example in examples:
         copies = config.template_names if ANY_NAME in example else 1
-        chosen = rng.integers(len(names), size=copies)
+        chosen = rng.integers(len(names), size=copies).tolist()
         filled += [example.replace(ANY_NAME, names[index]) for index in chosen]
     return filled
 
@@ -73,7 +73,7 @@ def filled_in(examples: Sequence[str], names: Sequence[str], config: ConfigDict)
 def joined_pairs(examples: Sequence[str], config: ConfigDict) -> list[str]:
     """Two non-answers are one too. From these, a word learns to count outside its own phrase."""
     rng = np.random.default_rng(config.seed)
-    others, joints = rng.permutation(len(examples)), rng.choice(JOINTS, len(examples))
+    others, joints = rng.permutation(len(examples)).tolist(), rng.choice(JOINTS, len(examples))
     return [
         f"{own}{joint}{examples[other]}"
         for own, joint, other in zip(examples, joints, others, strict=True)
