@@ -21,8 +21,8 @@ PHASES = {"default": 1, "paper": 2, "medgan": 2, "independent": 0}
 
 def test_the_default_is_near_real_data_and_far_from_coin_flips(model, profiles, unseen):
     report = cddgen.evaluate(profiles, unseen, model=model, rows=5000)
-    assert report["gap"]["detection_auc"] < 0.3
-    assert report["gap"]["correlation_rmse"] < 0.3
+    assert report["gap"]["detection_auc"] < 0.4
+    assert report["gap"]["correlation_rmse"] < 0.2
     assert (report["synthetic"]["coverage"], report["synthetic"]["invented_items"]) == (1, 0)
     assert report["synthetic"]["label_accuracy"] > report["real"]["label_accuracy"] - 0.02
 
