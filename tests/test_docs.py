@@ -17,6 +17,7 @@ WRITTEN = {
     "docs/evaluation.md": "report.html",
     "docs/usage.md": "advice.csv",
     "docs/advice.md": "advice.csv",
+    "docs/tables.md": "stays/model.json",
     "docs/words.md": "vectors.txt",
     "docs/titles.md": "coded.csv",
     "docs/profiles.md": "clean.mapping.csv",
