@@ -32,7 +32,7 @@ def test_the_methods_are_scored(experiment, capsys):
 
 @pytest.mark.parametrize("method", ["default", "mimick", "mimick_im"])
 def test_each_method_leaves_a_model_that_gives_its_answers(experiment, method):
-    answers = pd.read_csv(experiment[0] / "answers.csv")
+    answers = pd.read_csv(experiment[0] / "answers.csv", keep_default_na=False)
     model = cddgen.titles.load(experiment[0] / "models" / f"{method}-made_up")
     assert model.normalize(answers.title).occupation_1.tolist() == answers[method].tolist()
     names = list(made_up_jobs.NAMES)

@@ -91,7 +91,7 @@ def test_types_of_a_dataframe_come_back():
     [
         ({"preset": "papre"}, "Choose from: 'paper'"),
         ({"settings": {"widht": 3}}, "Unknown config field 'widht'. Choose from: 'width'"),
-        ({"settings": {"width": "wide"}}, "takes a value like 128"),
+        ({"settings": {"width": "wide"}}, "takes a value like 0"),
         ({"settings": {"batch_size": 0}}, "above 0"),
         ({"seed": -1}, "not negative"),
         ({"settings": {"min_count": 5000}}, "all would be withheld"),
