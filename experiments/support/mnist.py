@@ -31,7 +31,7 @@ def read_idx(path: Path) -> UInt8[np.ndarray, "..."]:
         if data[:3] != b"\0\0\x08":
             raise ValueError("it does not start as an IDX file of bytes does")
         shape = np.frombuffer(data, ">u4", data[3], 4)
-        return np.frombuffer(data, np.uint8, offset=4 + shape.nbytes).reshape(shape)
+        return np.frombuffer(data, np.uint8, offset=4 + shape.nbytes).reshape(shape.tolist())
     except (ValueError, IndexError) as error:
         raise UserError(f"Cannot read {path}: {error}.") from None
 

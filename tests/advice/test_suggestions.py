@@ -58,7 +58,8 @@ def chances_and_hits(model, unseen):
 
 def test_with_weak_priors_probabilities_match_how_often_the_item_was_hidden(profiles, unseen):
     weak = {"unique_prior": 0, "prior_growth": 0, "size_prior": 0, "size_power": 0}
-    weak |= {"pair_prior": 30, "label_prior": 0.1}
+    # A narrow network also understates the highest chances.
+    weak |= {"pair_prior": 30, "label_prior": 0.1, "width": 128, "hidden": 256}
     model = cddgen.fit(profiles, labels="label", settings=weak, progress=False)
     np.testing.assert_allclose(*chances_and_hits(model, unseen), atol=0.06)
 
