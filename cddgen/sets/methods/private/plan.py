@@ -73,7 +73,7 @@ def first_state(
         params=params,
         optimizer=steps.optimizer(config).init(steps.learnt(params)),
         item_rates=rates,
-        log_shares=log_shares,
+        log_shares=list(log_shares),
         log_shares_of_pool=np.log(weights / totals[pools]).astype(np.float32),
     )
 
@@ -117,7 +117,7 @@ def plan(config: ConfigDict, schema: Schema, rows: Rows) -> Plan:
     chunk_steps = max(count for count in range(1, LONGEST_CHUNK + 1) if config.steps % count == 0)
 
     def batches(_chunk: int) -> steps.PrivateBatch:
-        added = {
+        added: dict = {
             name: (deviation * noise.normal(chunk_steps, *own.shape)).astype(np.float32)
             for name, own in steps.learnt(shapes).items()
         }
