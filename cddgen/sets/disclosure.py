@@ -111,7 +111,9 @@ def tokens_of(schema: Schema, *sources: Records) -> Tokens:
         rows = rows.beside(label_tokens(label, sources))
         first_bin = first_bin if label.binned else rows.width
     ends = np.cumsum([len(own.sets) for own in sources])
-    train, test, synthetic = map(rows.take, np.split(np.arange(len(rows)), ends[:-1]))
+    places = np.arange(len(rows))
+    parts = np.split(places, ends[:-1])
+    train, test, synthetic = map(rows.take, parts)
     return Tokens(train, test, synthetic, len(names), first_bin)
 
 
@@ -160,7 +162,9 @@ class Twins(NamedTuple):
     def of(cls, tokens: Tokens, train: Records, test: Records) -> "Twins":
         hashes = [metrics.row_hashes(own) for own in (tokens.train, tokens.test, tokens.synthetic)]
         numbers, distinct = pd.factorize(np.concatenate(hashes))
-        trained, unseen, made = np.split(numbers, np.cumsum(list(map(len, hashes)))[:-1])
+        sizes = [len(own) for own in hashes]
+        ends = np.cumsum(sizes)
+        trained, unseen, made = np.split(numbers, ends[:-1])
         return cls(
             train=trained,
             test=unseen,
@@ -236,7 +240,9 @@ def why_no_comparison(twins: Twins) -> list[str]:
         return [
             f"There are only {len(test)} unseen rows, and a verdict needs {FEWEST_UNSEEN_ROWS}."
         ]
-    repeated = twins.in_train[test[twins.in_test[test] == 1]] == 1
+    is_one_off: np.ndarray = twins.in_test[test] == 1
+    one_offs: np.ndarray = test[is_one_off]
+    repeated = twins.in_train[one_offs] == 1
     if len(repeated) >= FEWEST_UNSEEN_ROWS and repeated.mean() > 0.5:
         return ["Most test rows are training rows. A verdict needs rows that were never seen."]
     return []

@@ -52,9 +52,13 @@ def confidences(
     ceilings: Float[np.ndarray, " titles"],
 ) -> Float[np.ndarray, "titles best"]:
     """Lower ranks keep their ratio to the first, unless they would bring the sum above 1."""
-    log_odds = sum(weight * evidence[name] for name, weight in weights.items())
-    first = np.minimum(1 / (1 + np.exp(-log_odds)), ceilings)
+    terms: list[np.ndarray] = [weight * evidence[name] for name, weight in weights.items()]
+    odds_against: np.ndarray = np.exp(-np.sum(terms, axis=0))
+    unbounded: np.ndarray = 1 / (1 + odds_against)
+    first = np.minimum(unbounded, ceilings)
     rest = np.maximum(1 - shares[:, 0], 1 - LARGEST_SHARE)
-    chances = shares * np.minimum(first / shares[:, 0], (1 - first) / rest)[:, None]
+    ratio: np.ndarray = first / shares[:, 0]
+    largest_ratio: np.ndarray = (1 - first) / rest
+    chances = shares * np.minimum(ratio, largest_ratio)[:, None]
     chances[:, 0] = first
     return chances
