@@ -10,6 +10,7 @@ LAYERS = [
     "progress",
     "signals",
     "top_k",
+    "arrays",
     "files",
     "records",
     "text",

@@ -4,7 +4,9 @@ import dataclasses
 from collections.abc import Callable
 from typing import Any, NamedTuple, Protocol, runtime_checkable
 
-from jaxtyping import Array, Bool, Float, Int, PRNGKeyArray, PyTree
+from jaxtyping import Bool, Float, Int
+
+from cddgen.arrays import AnyArray
 
 
 @runtime_checkable
@@ -17,18 +19,18 @@ class Report(Protocol):
 class LossReport(NamedTuple):
     """The report of a step that has only its loss to tell."""
 
-    loss: Float[Array, ""]
+    loss: Float[AnyArray, ""]
 
 
 class Verdict(NamedTuple):
     """What a look at the state found, and whether to stop because of it."""
 
     report: Report
-    stop: Bool[Array, ""] | bool
+    stop: Bool[AnyArray, ""] | bool
 
 
 # (key, state, batch, steps taken in this phase) -> (state, report)
-Step = Callable[[PRNGKeyArray, Any, Any, Int[Array, ""]], tuple[Any, Report]]
+Step = Callable[[AnyArray, Any, Any, Int[AnyArray, ""]], tuple[Any, Report]]
 Review = Callable[[Any], tuple[Any, Verdict]]
 
 
@@ -46,7 +48,7 @@ class Phase:
 
     name: str
     step: Step
-    batches: Callable[[int], PyTree]
+    batches: Callable[[int], Any]
     chunks: int
     chunk_steps: int
     review: Review | None = None

@@ -1,6 +1,7 @@
 """The default's parts against naive versions and exact enumeration."""
 
 import collections
+import dataclasses
 import itertools
 import math
 
@@ -18,6 +19,8 @@ from cddgen.sets.methods.autoregressive import (
     steps,
     stopping,
 )
+from cddgen.sets.methods.autoregressive.heads import HeadLogits
+from cddgen.sets.methods.autoregressive.layers import Layers, random_params
 from cddgen.sets.methods.autoregressive.network import IMPOSSIBLE, Network
 from cddgen.sets.methods.autoregressive.sizes import reveal_log_probs
 from cddgen.sets.methods.autoregressive.state import initial_state
@@ -40,10 +43,9 @@ CONFIG = presets().config()
 
 @pytest.fixture(scope="module")
 def params():
-    shapes = jax.eval_shape(lambda: NETWORK.init(jax.random.key(0), method="create_parameters"))
     rng = np.random.default_rng(0)
     return jax.tree.map(
-        lambda p: jnp.asarray(rng.normal(0, 0.3, p.shape), p.dtype), shapes["params"]
+        lambda p: rng.normal(0, 0.3, p.shape).astype("f"), random_params(NETWORK, 0)
     )
 
 
@@ -74,7 +76,9 @@ def test_the_item_loss_against_a_naive_version(params):
     dense, labels = rng.random((12, 16)) < 0.2, rng.integers(-1, 2, (2, 12))
     batch = jax.tree.map(jnp.asarray, masking.Batch(packed(dense), labels))
     masked = masking.mask(CONFIG, jax.random.key(0), batch)
-    logits = losses.predict(NETWORK, params, masked)[0]
+    layers = Layers(NETWORK, jax.device_put(params))
+    context = losses.context_of(layers, masked)
+    logits = layers.items(layers.code(context)[:12], context)
     nll, masked = jax.device_get((losses.item_nll(logits, masked), masked))
     for row, ours in enumerate(nll):
         shown = set(masked.shown.ids[masked.shown.rows == row])
@@ -90,9 +94,7 @@ def test_drawn_sets_follow_the_chain_rule(params):
     rows, labels = 20_000, [1, -1]
     uniforms = np.random.default_rng(0).random((5, rows, 2), "f")
     heads, given = np.tile([3, *labels], (rows, 1)), np.arange(16) == 2
-    drawn = np.asarray(
-        jax.jit(drawing.draw_items, static_argnums=0)(NETWORK, params, given, heads, uniforms)
-    )
+    drawn = drawing.draw_items(Layers(NETWORK, params), given, heads, uniforms)
     assert (drawn[2:] == 16).all()
     seen = collections.Counter(zip(*drawn[:2].tolist(), strict=True))
     first = next_item(params, {2}, 3, labels)
@@ -106,12 +108,30 @@ def test_drawn_sets_follow_the_chain_rule(params):
     assert stats.chisquare([seen[pair] for pair in expected], list(expected.values())).pvalue > 1e-3
 
 
+def test_heads_that_change_one_at_a_time_give_what_jax_gives_at_once():
+    network = dataclasses.replace(
+        NETWORK, list_starts=(0, 9), list_heads=(0, 1), ordered=(3, 0), smooth_features=2
+    )
+    rng, given = np.random.default_rng(0), np.isin(np.arange(16), [2, 11])
+    params = jax.tree.map(
+        lambda p: rng.normal(0, 0.3, p.shape).astype("f"), random_params(network, 0)
+    )
+    ours, theirs = Layers(network, params), Layers(network, jax.device_put(params))
+    items = jax.device_put(ours.embed(given[None]).repeated(50))
+    at_once = jax.jit(lambda heads: theirs.heads(theirs.code(theirs.context(items, heads))))
+    logits_of, heads = HeadLogits(ours, given, 50), np.full((50, 3), -1)
+    for head in (1, 0, 2, 1):
+        heads[:, head] = rng.integers(-1, network.head_sizes[head], 50)
+        np.testing.assert_allclose(logits_of(heads, head), at_once(heads)[head], atol=1e-4)
+
+
 @pytest.mark.parametrize("uniform", [0.0, 0.5, np.nextafter(np.float32(1), np.float32(0))])
 def test_an_impossible_item_is_never_picked(uniform):
     rng = np.random.default_rng(0)
     logits = np.where(rng.random((500, 64)) < 0.9, IMPOSSIBLE, rng.normal(0, 50, (500, 64)))
-    logits[np.arange(500), rng.integers(0, 64, 500)] = -200
-    picked = drawing.pick_item(jnp.asarray(logits.reshape(500, 4, 16)), jnp.full((500, 2), uniform))
+    logits[np.arange(500), rng.integers(0, 64, 500)] = -60
+    weights = drawing.unnormalized(logits.astype("f")).reshape(500, 4, 16)
+    picked = drawing.pick_item(weights, np.full((500, 2), uniform, "f"))
     assert (logits[np.arange(500), picked] > IMPOSSIBLE).all()
 
 
@@ -202,8 +222,9 @@ def test_calibration_gives_sizes_and_labels_the_datas_shares(params):
     shares = [[0.05, 0.1, 0.4, 0.3, 0.1, 0.05], [0.7, 0.2, 0.1], [0.01, 0.99]]
 
     def marginals(p):
-        given_size = jax.jit(lambda s: NETWORK.apply({"params": p}, s, method="heads_given_size"))
-        sizes, *labels = (softmax(np.asarray(x)) for x in given_size(jnp.arange(-1, 6)))
+        layers, heads = Layers(NETWORK, p), np.column_stack([np.arange(-1, 6), np.full((7, 2), -1)])
+        context = layers.context(layers.embed(np.zeros((7, 16), bool)), heads)
+        sizes, *labels = map(softmax, layers.heads(layers.code(context)))
         return np.concatenate([sizes[0], *(sizes[0] @ label[1:] for label in labels)])
 
     after = calibration.calibrated(NETWORK, params, [np.log(own) for own in shares], 3)

@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -6,7 +9,6 @@ from hypothesis import strategies as st
 
 import cddgen
 from cddgen import UserError
-from cddgen.sets.methods.autoregressive import sampling
 from cddgen.sets.methods.method import BLOCK
 from tests.helpers import item_sets
 
@@ -19,11 +21,12 @@ def test_one_seed_gives_one_result_however_many_rows_are_asked(model):
     assert not many[:7].equals(model.sample(7, seed=6))
 
 
-def test_other_requests_do_not_compile_again(model):
-    model.sample(1)
-    before = sampling.draw_tile._cache_size(), sampling.head_shares._cache_size()
-    model.sample(700, given=["git", "css"], labels={"label": "designer"}, seed=3)
-    assert (sampling.draw_tile._cache_size(), sampling.head_shares._cache_size()) == before
+def test_the_commands_that_answer_do_not_wait_for_jax(model_path):
+    for words in (["sample", "--rows", "3"], ["suggest", "--given", "git", "--reasons"]):
+        command = [sys.executable, "-X", "importtime", "-m", "cddgen", *words, model_path]
+        imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+        assert "| numpy" in " ".join(imports.split())
+        assert "jaxlib" not in imports
 
 
 @given(st.data())

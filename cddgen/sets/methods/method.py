@@ -3,10 +3,10 @@
 import dataclasses
 import types
 from collections.abc import Callable, Mapping, Sequence
-from typing import NamedTuple, Protocol, runtime_checkable
+from typing import Any, NamedTuple, Protocol, runtime_checkable
 
 import numpy as np
-from jaxtyping import Float, Int, PyTree
+from jaxtyping import Float, Int
 from ml_collections import ConfigDict
 
 from cddgen.records.schema import Rows, Schema
@@ -21,8 +21,8 @@ class Plan(NamedTuple):
     """How to train: `start` makes the first state, and `export` the arrays of a saved model."""
 
     phases: Sequence[Phase]
-    start: Callable[[], PyTree]
-    export: Callable[[PyTree], dict]
+    start: Callable[[], Any]
+    export: Callable[[Any], dict]
 
 
 class Request(NamedTuple):

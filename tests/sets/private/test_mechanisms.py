@@ -11,6 +11,7 @@ from scipy import stats
 from cddgen.records.layouts import Layout
 from cddgen.records.schema import ItemList, Rows, Schema
 from cddgen.records.sets import Sets
+from cddgen.sets.methods.autoregressive.layers import random_params
 from cddgen.sets.methods.autoregressive.losses import loss
 from cddgen.sets.methods.autoregressive.network import Network
 from cddgen.sets.methods.private import noise, plan, pooling, releases, stand_ins, steps
@@ -123,8 +124,8 @@ def test_the_noisy_sum_against_each_persons_whole_gradient(shape):
     sizes = {"items": 12, "sizes": 5, "paired": 7, "label_shortcut": 32, "exact_counts": 4}
     network = Network(width=4, hidden=4, blocks=1, **sizes, **shape)
     rng = np.random.default_rng(0)
-    shapes = jax.eval_shape(lambda: network.init(jax.random.key(0), method="create_parameters"))
-    params = jax.tree.map(lambda own: rng.normal(0, 0.3, own.shape).astype("f"), shapes["params"])
+    shapes = random_params(network, 0)
+    params = jax.tree.map(lambda own: rng.normal(0, 0.3, own.shape).astype("f"), shapes)
     params = jax.device_put(params)
     sets = noise.capped(Sets.from_dense(rng.random((90, 12)) < 0.25), 4)
     rows = Rows(sets, rng.integers(-1, 3, (90, len(network.label_sizes))))

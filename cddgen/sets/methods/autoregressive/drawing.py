@@ -1,35 +1,39 @@
-"""Draws the items of a tile of rows, one a round, on the device."""
+"""Draws the items of a tile of rows, one a round."""
 
+import functools
 import math
 from typing import NamedTuple
 
-import jax
-import jax.numpy as jnp
 import numpy as np
-from jaxtyping import Array, Bool, Float, Int
+from jaxtyping import Bool, Float, Int
 
-from cddgen.sets.methods.autoregressive.layers import Context
-from cddgen.sets.methods.autoregressive.network import IMPOSSIBLE, Network
+from cddgen.sets.methods.autoregressive.layers import Context, Layers
+from cddgen.sets.methods.autoregressive.network import Network
 
-# Logits are clipped to this, which spares a pass for the largest one before the exponential.
-WIDEST_LOGIT = 60.0
-type Carry = tuple[Context, Array, Array]
+# Logits are capped at this, which spares a pass for the largest one before the exponential.
+HIGHEST_LOGIT = 60.0
+LEAST_TOTAL = 1e-30
 
 
-def unnormalized(logits: Float[Array, "*shape"]) -> Float[Array, "*shape"]:
-    weights = jnp.exp(jnp.clip(logits, -WIDEST_LOGIT, WIDEST_LOGIT))
-    return jnp.where(logits > IMPOSSIBLE / 2, weights, 0)
+def unnormalized(logits: Float[np.ndarray, "*shape"]) -> Float[np.ndarray, "*shape"]:
+    """Overwrites `logits`."""
+    return np.exp(np.minimum(logits, HIGHEST_LOGIT, out=logits), out=logits)
+
+
+@functools.cache
+def earlier_choices(choices: int) -> Float[np.ndarray, "choices choices"]:
+    return np.tri(choices, k=-1, dtype=np.float32)
 
 
 def pick(
-    weights: Float[Array, "rows choices"], uniform: Float[Array, " rows"]
-) -> Int[Array, " rows"]:
+    weights: Float[np.ndarray, "rows choices"], uniform: Float[np.ndarray, " rows"]
+) -> Int[np.ndarray, " rows"]:
     """Inverts the cumulative weights. However they round, a weight of 0 is never picked."""
-    choices = weights.shape[-1]
-    before = jnp.matmul(weights, jnp.tri(choices, k=-1).T, precision="highest")
-    target = uniform[:, None] * (before[:, -1:] + weights[:, -1:])
-    reached = (before <= target) & (weights > 0)
-    return jnp.max(jnp.where(reached, jnp.arange(choices)[None], 0), axis=-1)
+    # NumPy is far quicker along the rows than along the few choices of each.
+    weights = np.ascontiguousarray(weights.T)
+    before = earlier_choices(len(weights)) @ weights
+    reached = (before <= uniform * (before[-1] + weights[-1])) & (weights > 0)
+    return (reached * np.arange(len(weights), dtype=np.int16)[:, None]).max(axis=0).astype(int)
 
 
 def group_shape(items: int) -> tuple[int, int]:
@@ -39,11 +43,12 @@ def group_shape(items: int) -> tuple[int, int]:
 
 
 def pick_item(
-    logits: Float[Array, "rows groups members"], uniforms: Float[Array, "rows 2"]
-) -> Int[Array, " rows"]:
-    group = pick(unnormalized(logits).sum(-1), uniforms[:, 0])
-    member = pick(unnormalized(logits[jnp.arange(len(logits)), group]), uniforms[:, 1])
-    return group * logits.shape[-1] + member
+    weights: Float[np.ndarray, "rows groups members"], uniforms: Float[np.ndarray, "rows 2"]
+) -> Int[np.ndarray, " rows"]:
+    rows, groups, members = weights.shape
+    totals = weights.reshape(-1, members) @ np.ones(members, np.float32)
+    group = pick(totals.reshape(rows, groups), uniforms[:, 0])
+    return group * members + pick(weights[np.arange(rows), group], uniforms[:, 1])
 
 
 class Barring(NamedTuple):
@@ -55,57 +60,56 @@ class Barring(NamedTuple):
         foe_rows: Each item's row of `foes`.
     """
 
-    barred: Bool[Array | np.ndarray, "rows reach"]
-    foes: Bool[Array, "kinds reach"]
-    foe_rows: Int[Array, " items"]
+    barred: Bool[np.ndarray, "rows reach"]
+    foes: Bool[np.ndarray, "kinds reach"]
+    foe_rows: Int[np.ndarray, " items"]
 
 
-def by_list(
-    network: Network, logits: Float[Array, "rows items"], context: Context
-) -> Float[Array, "rows items"]:
+def share_among_lists(
+    network: Network, weights: Float[np.ndarray, "rows items"], context: Context
+) -> None:
     """Gives each list a chance in proportion to the items that it still lacks."""
-    left = context.labels[:, network.list_heads] - context.list_held
-    shifts = jnp.log(jnp.maximum(left, 0)) - network.list_totals(logits)
-    return jnp.where(logits > IMPOSSIBLE / 2, logits + network.for_each_item(shifts), IMPOSSIBLE)
+    left = np.maximum(context.list_sizes - context.list_held, 0).astype(np.float32)
+    for own, lacking in zip(network.by_list(weights), left.T, strict=True):
+        own *= (lacking / np.maximum(own.sum(axis=1), LEAST_TOTAL))[:, None]
+
+
+def with_item(layers: Layers, context: Context, item: Int[np.ndarray, " rows"]) -> Context:
+    """Overwrites `context`."""
+    is_paired = item < layers.network.paired
+    context.pair_sum[is_paired] += layers.items.pair_table[item[is_paired]]
+    return context._replace(
+        embedded=context.embedded + layers.params["item_table"][item],
+        held=context.held + 1,
+        list_held=context.list_held + layers.network.lists_of(item),
+    )
 
 
 def draw_items(
-    network: Network,
-    params: dict,
-    given: Bool[Array, " items"],
-    heads: Int[Array, "rows heads"],
-    uniforms: Float[Array, "rounds rows 2"],
+    layers: Layers,
+    given: Bool[np.ndarray, " items"],
+    heads: Int[np.ndarray, "rows heads"],
+    uniforms: Float[np.ndarray, "rounds rows 2"],
     barring: Barring | None = None,
-) -> Int[Array, "rounds rows"]:
+) -> Int[np.ndarray, "rounds rows"]:
     """Fills each row up to its size, if the rules leave enough. Other slots hold `network.items`.
 
-    The item tables of `params` are padded to whole groups, and the padding's bias is IMPOSSIBLE.
+    The item tables of `layers` are padded to whole groups, and the padding's bias is IMPOSSIBLE.
     """
-    bias = jnp.where(given, IMPOSSIBLE, params["item_bias"])
-    bound = network.bind({"params": params | {"item_bias": bias}})
-    start, rows = bound.context(given[None], heads), jnp.arange(len(heads))
-    missing, pair_table = start.size - start.held, bound.item_decoder.pair_table()
-
-    def add_item(turn: Array, carry: Carry) -> Carry:
-        context, drawn, barred = carry
-        logits = bound.item_logits(bound(context), context)
+    network, rows = layers.network, np.arange(len(heads))
+    context = layers.context(layers.embed(given[None]).repeated(len(rows)), heads)
+    missing, given_items = context.size - context.held, np.flatnonzero(given)
+    picked, is_drawn = np.zeros(uniforms.shape[:2], int), np.zeros(uniforms.shape[:2], bool)
+    barred = barring.barred if barring else np.zeros((len(rows), 0), bool)
+    for turn, own_uniforms in enumerate(uniforms):
+        weights = unnormalized(layers.items(layers.code(context), context))
+        weights[:, given_items] = weights[rows, picked[:turn]] = 0
+        weights[:, : barred.shape[1]] *= ~barred
+        if network.list_heads:
+            share_among_lists(network, weights, context)
+        item = pick_item(weights.reshape(len(rows), *group_shape(network.items)), own_uniforms)
+        picked[turn], is_drawn[turn] = item, (turn < missing) & (weights[rows, item] > 0)
+        context = with_item(layers, context, item)
         if barring:
-            logits += IMPOSSIBLE * jnp.pad(barred, ((0, 0), (0, network.items - barred.shape[1])))
-        logits = logits.at[rows[None], drawn].set(IMPOSSIBLE, mode="drop")
-        logits = by_list(network, logits, context) if network.list_heads else logits
-        item = pick_item(logits.reshape(len(rows), *group_shape(network.items)), uniforms[turn])
-        context = context._replace(
-            item_sum=context.item_sum + bound.encoder.item_table[item],
-            pair_sum=context.pair_sum + pair_table.at[item].get(mode="fill", fill_value=0),
-            held=context.held + 1,
-            list_held=context.list_held + network.lists_of(item),
-        )
-        barred = barred | barring.foes[barring.foe_rows[item]] if barring else barred
-        is_drawn = (turn < missing) & (logits[rows, item] > IMPOSSIBLE / 2)
-        return context, drawn.at[turn].set(jnp.where(is_drawn, item, network.items)), barred
-
-    # Each layer reads its parameters once here, since Flax cannot do so inside a JAX loop.
-    bound.create_parameters()
-    empty = jnp.full(uniforms.shape[:2], network.items)
-    barred = jnp.asarray(barring.barred) if barring else jnp.zeros((len(rows), 0), bool)
-    return jax.lax.fori_loop(0, missing.max(), add_item, (start, empty, barred))[1]
+            barred = barred | barring.foes[barring.foe_rows[item]]
+    return np.where(is_drawn, picked, network.items)

@@ -9,7 +9,7 @@ from ml_collections import ConfigDict
 from optax import softmax_cross_entropy_with_integer_labels as cross_entropy
 
 from cddgen.records.labels import UNKNOWN
-from cddgen.sets.methods.autoregressive.layers import Context, embed_labels
+from cddgen.sets.methods.autoregressive.layers import Context, Items, Layers
 from cddgen.sets.methods.autoregressive.masking import Batch, MaskedBatch, hide
 from cddgen.sets.methods.autoregressive.network import IMPOSSIBLE, Network
 from cddgen.sets.methods.autoregressive.sizes import possible_sizes, reveal_log_probs
@@ -22,23 +22,18 @@ class Report(NamedTuple):
     correlation: Float[Array, ""] | None = None
 
 
-def predict(
-    network: Network, params: dict, masked: MaskedBatch
-) -> tuple[Float[Array, "batch items"], list[Float[Array, "rows _"]]]:
-    """The item logits of the batch's own rows, and the head logits of the empty ones too."""
-    bound, rows, shown = network.bind({"params": params}), masked.batch_rows, masked.shown
+def context_of(layers: Layers, masked: MaskedBatch) -> Context:
+    network, shown, rows = layers.network, masked.shown, len(masked.size)
     shown_paired = select(shown, shown.ids < network.paired)
-    context = Context(
-        item_sum=project(shown, bound.encoder.item_table, len(masked.size)),
-        pair_sum=project(shown_paired, bound.item_decoder.pair_table(), rows),
+    items = Items(
+        embedded=project(shown, layers.params["item_table"], rows),
+        pair_sum=project(shown_paired, layers.items.pair_table, masked.batch_rows),
         held=masked.held,
-        size=jnp.where(masked.size_hidden, UNKNOWN, masked.size),
-        labels=jnp.where(masked.labels_hidden, UNKNOWN, masked.labels),
-        list_held=row_sums(shown, network.lists_of(shown.ids), len(masked.size)),
+        list_held=row_sums(shown, network.lists_of(shown.ids), rows),
     )
-    code = bound(context)
-    item_logits = bound.item_logits(code[:rows], context)
-    return item_logits, bound.head_decoder(code)
+    size = jnp.where(masked.size_hidden, UNKNOWN, masked.size)
+    labels = jnp.where(masked.labels_hidden, UNKNOWN, masked.labels)
+    return layers.context(items, jnp.column_stack([size, labels]))
 
 
 def item_nll(logits: Float[Array, "batch items"], masked: MaskedBatch) -> Float[Array, " batch"]:
@@ -55,7 +50,8 @@ def list_nll(
 ) -> Float[Array, " batch"]:
     """The part of `item_nll` that is for the choice of list, where the lists' sizes settle it."""
     shown, hidden, rows = masked.shown, masked.hidden, len(logits)
-    totals = network.list_totals(logits.at[shown.rows, shown.ids].add(IMPOSSIBLE, mode="drop"))
+    lists = network.by_list(logits.at[shown.rows, shown.ids].add(IMPOSSIBLE, mode="drop"))
+    totals = jnp.stack([jax.nn.logsumexp(own, axis=1) for own in lists], axis=1)
     hidden_counts = row_sums(hidden, network.lists_of(hidden.ids), rows)
     nll = -jnp.sum(hidden_counts * jax.nn.log_softmax(totals), axis=1)
     return jnp.where(masked.size_hidden[:rows], 0, nll)
@@ -104,31 +100,44 @@ def row_weights(masked: MaskedBatch) -> Float[Array, " batch"]:
     return jnp.where(masked.size_hidden, 2, jnp.sqrt(2 * exact))[: masked.batch_rows]
 
 
-def view_correlation(network: Network, params: dict, masked: MaskedBatch) -> Float[Array, ""]:
+def view_correlation(layers: Layers, masked: MaskedBatch) -> Float[Array, ""]:
     """CorrGAN's equation 8, between the shown items and the labels, or else the hidden items."""
-    encoder, rows = network.bind({"params": params}).encoder, masked.batch_rows
-    x = project(masked.shown, encoder.item_table, rows)
+    network, params, rows = layers.network, layers.params, masked.batch_rows
+    x = project(masked.shown, params["item_table"], rows)
     if network.label_sizes:
-        y = embed_labels(encoder.label_table, network.label_sizes, masked.labels[:rows])
+        y = params["label_table"][network.label_rows(masked.labels[:rows])].sum(axis=1)
     else:
-        y = project(masked.hidden, encoder.item_table, rows)
+        y = project(masked.hidden, params["item_table"], rows)
     return correlation(jnp.tanh(x), jnp.tanh(y))
+
+
+def objective(
+    layers: Layers,
+    config: ConfigDict,
+    masked: MaskedBatch,
+    context: Context,
+    code: Float[Array, "rows width"],
+) -> tuple[Float[Array, ""], Report]:
+    """The items of the batch's own rows count, and the heads of the empty ones too."""
+    network, rows = layers.network, masked.batch_rows
+    item_logits, (size_logits, *label_logits) = (
+        layers.items(code[:rows], context),
+        layers.heads(code),
+    )
+    items = item_nll(item_logits, masked) if network.items else jnp.zeros(rows)
+    if network.list_heads:
+        items -= list_nll(network, item_logits, masked)
+    heads = size_nll(size_logits, masked, config.size_power) + label_nll(label_logits, masked)
+    nll = (jnp.vdot(row_weights(masked), items) + config.head_weight * heads.sum()) / rows
+    if not config.correlation_weight:
+        return nll, Report(loss=nll)
+    agreement = view_correlation(layers, masked)
+    return nll - config.correlation_weight * agreement, Report(loss=nll, correlation=agreement)
 
 
 def loss(
     params: dict, network: Network, config: ConfigDict, key: PRNGKeyArray, batch: Batch
 ) -> tuple[Float[Array, ""], Report]:
-    masked = hide(config, network, key, batch)
-    item_logits, (size_logits, *label_logits) = predict(network, params, masked)
-    items = item_nll(item_logits, masked) if network.items else jnp.zeros(masked.batch_rows)
-    if network.list_heads:
-        items -= list_nll(network, item_logits, masked)
-    items = jnp.vdot(row_weights(masked), items)
-    heads = jnp.sum(
-        size_nll(size_logits, masked, config.size_power) + label_nll(label_logits, masked)
-    )
-    nll = (items + config.head_weight * heads) / masked.batch_rows
-    if not config.correlation_weight:
-        return nll, Report(loss=nll)
-    agreement = view_correlation(network, params, masked)
-    return nll - config.correlation_weight * agreement, Report(loss=nll, correlation=agreement)
+    layers, masked = Layers(network, params), hide(config, network, key, batch)
+    context = context_of(layers, masked)
+    return objective(layers, config, masked, context, layers.code(context))

@@ -38,6 +38,13 @@ class MaskedBatch(NamedTuple):
     label_weights: Float[Array, "rows columns"]
 
 
+def uniforms(key: PRNGKeyArray, *shapes: tuple[int, ...]) -> list[Float[Array, "..."]]:
+    """An array for each shape, from one draw. Each draw takes long to compile."""
+    ends = np.cumsum([math.prod(shape) for shape in shapes])
+    parts = jnp.split(jax.random.uniform(key, (int(ends[-1]),)), ends[:-1])
+    return [part.reshape(shape) for part, shape in zip(parts, shapes, strict=True)]
+
+
 def hide(config: ConfigDict, network: Network, key: PRNGKeyArray, batch: Batch) -> MaskedBatch:
     if network.head_order:
         return mask_table(config, network, key, batch)
@@ -47,23 +54,24 @@ def hide(config: ConfigDict, network: Network, key: PRNGKeyArray, batch: Batch) 
 def mask(
     config: ConfigDict, key: PRNGKeyArray, batch: Batch, empty_rows: int | None = None
 ) -> MaskedBatch:
-    share_key, item_key, size_key, label_key = jax.random.split(key, 4)
     items, (columns, rows) = batch.items, batch.labels.shape
     all_rows = jnp.arange(rows + (empty_rows or int(rows * config.empty_share)))
     is_empty, source_row = all_rows >= rows, all_rows % rows
+    shown_shares, item_draws, size_draws, label_draws = uniforms(
+        key, (rows,), items.ids.shape, all_rows.shape, (len(all_rows), 1 + columns)
+    )
 
-    shown_share = jax.random.uniform(share_key, (rows,)).at[items.rows].get(mode="clip")
-    is_shown = jax.random.uniform(item_key, items.ids.shape) < shown_share
+    is_shown = item_draws < shown_shares.at[items.rows].get(mode="clip")
     sizes = row_sums(items, jnp.int32(items.rows < rows), rows)
     held = row_sums(items, jnp.int32(is_shown), rows)
 
     # Sampling knows the size, and advice does not. Advice is also asked without labels more often.
     size_rate = jnp.where(is_empty, config.empty_size_masking, config.size_masking)
-    size_hidden = jax.random.uniform(size_key, all_rows.shape) < size_rate
+    size_hidden = size_draws < size_rate
     unsized = size_hidden | is_empty
     label_rate = jnp.where(unsized, config.unsized_label_masking, config.label_masking)
     # The first draw hides all of a row's labels, the others one each: so every subset is met.
-    hides = jax.random.uniform(label_key, (len(all_rows), 1 + columns)) < label_rate[:, None] / 2
+    hides = label_draws < label_rate[:, None] / 2
 
     return MaskedBatch(
         batch_rows=rows,
@@ -86,17 +94,17 @@ def mask_table(
     Half of the empty rows take the order of sampling. The others take a random one, so that any
     label can be given.
     """
-    key, order_key, kind_key, point_key = jax.random.split(key, 4)
+    key, table_key = jax.random.split(key)
     columns, rows = batch.labels.shape
     masked = mask(config, key, batch, math.ceil(rows * config.table_views))
     count, list_heads = len(masked.size), np.isin(np.arange(columns), network.list_heads)
     is_empty = (jnp.arange(count) >= rows) | (network.items == 0)
-    kind, point = jax.random.uniform(kind_key, (count,)), jax.random.uniform(point_key, (count, 1))
+    kind, point, order_draws = uniforms(table_key, (count,), (count, 1), (count, 1 + columns))
 
     # Column 0 is the size. It comes first, or after the lists' sizes, which add up to it.
     order = [1 + head for head in network.head_order]
     order.insert(len(network.list_heads), 0)
-    shuffled = jax.random.uniform(order_key, (count, 1 + columns)).argsort(axis=1)
+    shuffled = order_draws.argsort(axis=1)
     is_usual = is_empty & (kind < USUAL_SHARE)
     turns = jnp.where(is_usual[:, None], np.argsort(order)[None], shuffled)
     next_turn = jnp.floor(point * (1 + columns))

@@ -9,6 +9,7 @@ from ml_collections import ConfigDict
 
 from cddgen.records.schema import Rows, Schema
 from cddgen.sets.methods.autoregressive import calibration, memorization, steps, stopping
+from cddgen.sets.methods.autoregressive.layers import random_params
 from cddgen.sets.methods.autoregressive.masking import Batch
 from cddgen.sets.methods.autoregressive.network import Network, network_for
 from cddgen.sets.methods.autoregressive.state import State, initial_state
@@ -57,8 +58,7 @@ def initial_params(
     seed: int,
 ) -> dict:
     """Starts each decoder's bias at the log-share of what it decodes."""
-    init = jax.jit(lambda key: network.init(key, method=Network.create_parameters))
-    return dict(init(jax.random.key(seed))["params"]) | {
+    return random_params(network, seed) | {
         "item_bias": item_log_shares.astype(np.float32),
         "head_bias": np.maximum(np.concatenate(log_shares), LOWEST_BIAS).astype(np.float32),
     }
@@ -131,8 +131,8 @@ def plan(config: ConfigDict, schema: Schema, rows: Rows) -> Plan:
         return initial_state(params, jax.jit(steps.optimizer(config, count).init)(params))
 
     def export(state: State) -> dict:
-        rounds = config.calibration_rounds
-        return {"params": calibration.calibrated(network, state.params, log_shares, rounds)}
+        params, rounds = jax.device_get(state.params), config.calibration_rounds
+        return {"params": calibration.calibrated(network, params, log_shares, rounds)}
 
     # Once the held-out rows have set the length of training, they are learnt from too.
     return Plan([phase("training", training), phase("settling", order)], start, export)

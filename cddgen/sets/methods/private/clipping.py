@@ -4,18 +4,15 @@ The large tables' gradients are products of two thin matrices. Their lengths and
 from those factors, ten times as fast as from the tables themselves.
 """
 
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import flax.linen as nn
 import jax
 import jax.numpy as jnp
 from jaxtyping import Array, Bool, Float, PRNGKeyArray
 from ml_collections import ConfigDict
 
-from cddgen.records.labels import UNKNOWN
-from cddgen.sets.methods.autoregressive.layers import Encoder, ItemDecoder, embed_labels
-from cddgen.sets.methods.autoregressive.losses import loss
+from cddgen.sets.methods.autoregressive.layers import Layers
+from cddgen.sets.methods.autoregressive.losses import context_of, objective
 from cddgen.sets.methods.autoregressive.masking import Batch, hide
 from cddgen.sets.methods.autoregressive.network import Network
 from cddgen.training.batches import densify
@@ -33,35 +30,24 @@ class Product(NamedTuple):
 def person_gradient(
     params: dict, network: Network, config: ConfigDict, key: PRNGKeyArray, batch: Batch
 ) -> dict[str, Array | Product]:
-    """The gradient of `loss` on one person's rows."""
+    """The gradient of the loss on one person's rows."""
     masked = hide(config, network, key, batch)
     rows, paired = masked.batch_rows, network.paired
 
-    def nudged_loss(small: dict, encoded: Array, logits: Array) -> tuple[Array, Array]:
+    def nudged_loss(small: dict, encoded: Array, logits: Array) -> tuple[Array, tuple]:
         """The gradient of a zero that is added to a layer's output is that layer's error."""
-        decoded = []
-
-        def nudge(method: Callable, args: tuple, options: dict, context: Any) -> Any:
-            output = method(*args, **options)
-            if context.method_name != "__call__":
-                return output
-            if isinstance(context.module, ItemDecoder):
-                code, labels = args[:2]
-                shortcut = embed_labels(params["label_shortcut"], network.label_sizes, labels)
-                decoded.append(jnp.concatenate([code, shortcut], axis=1))
-                return output + logits
-            return output + encoded if isinstance(context.module, Encoder) else output
-
-        with nn.intercept_methods(nudge):
-            return loss(params | small, network, config, key, batch)[0], decoded[0]
+        layers = Layers(network, params | small | {"item_bias": small["item_bias"][None] + logits})
+        context = context_of(layers, masked)
+        code = layers.code(context._replace(embedded=context.embedded + encoded))
+        inputs = layers.items.inputs(code[:rows], context), layers.items.pair_gains(context)
+        return objective(layers, config, masked, context, code)[0], inputs
 
     small = {name: value for name, value in params.items() if name not in FACTORED}
     nudges = jnp.zeros((len(masked.size), network.width)), jnp.zeros((rows, network.items))
-    (grads, encoded, errors), decoded = jax.grad(nudged_loss, (0, 1, 2), has_aux=True)(
+    (grads, encoded, errors), (decoded, gains) = jax.grad(nudged_loss, (0, 1, 2), has_aux=True)(
         small, *nudges
     )
     shown = densify(masked.shown, rows, network.items)
-    gains = network.pair_gains(masked.held, jnp.where(masked.size_hidden, UNKNOWN, masked.size))
     pairs = gains[:rows] * shown[:, :paired], errors[:, :paired]
     return grads | {
         "item_table": Product(shown, encoded[:rows]),

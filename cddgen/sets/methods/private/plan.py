@@ -1,6 +1,5 @@
 """Sets up private training: noisy starting biases, and batches that take each person by chance."""
 
-import functools
 import math
 
 import jax
@@ -11,6 +10,7 @@ from ml_collections import ConfigDict
 from cddgen.records.schema import Rows, Schema
 from cddgen.records.sets import Sets
 from cddgen.sets.methods.autoregressive import calibration
+from cddgen.sets.methods.autoregressive.layers import random_params
 from cddgen.sets.methods.autoregressive.masking import Batch
 from cddgen.sets.methods.autoregressive.network import IMPOSSIBLE, Network, network_for
 from cddgen.sets.methods.autoregressive.plan import initial_params
@@ -110,16 +110,14 @@ def plan(config: ConfigDict, schema: Schema, rows: Rows) -> Plan:
     pools = pooling.pools_of(config, schema)
     network = pooling.pooled_network(network_for(config, schema, config.largest_size + 1), pools)
     pooled = rows._replace(sets=Sets(pools[rows.sets.ids], rows.sets.offsets, network.items))
-    shapes = jax.eval_shape(
-        functools.partial(network.init, method=Network.create_parameters), jax.random.key(0)
-    )["params"]
+    shapes = jax.tree.map(np.shape, steps.learnt(random_params(network, 0)))
     deviation = budget.training_noise(sampling_rate(config), config.steps)
     chunk_steps = max(count for count in range(1, LONGEST_CHUNK + 1) if config.steps % count == 0)
 
     def batches(_chunk: int) -> steps.PrivateBatch:
         added: dict = {
-            name: (deviation * noise.normal(chunk_steps, *own.shape)).astype(np.float32)
-            for name, own in steps.learnt(shapes).items()
+            name: (deviation * noise.normal(chunk_steps, *shape)).astype(np.float32)
+            for name, shape in shapes.items()
         }
         return steps.PrivateBatch(*poisson_batches(config, pooled, by_person, chunk_steps), added)
 
@@ -128,10 +126,11 @@ def plan(config: ConfigDict, schema: Schema, rows: Rows) -> Plan:
         return first_state(config, network, pools, one_each, budget)
 
     def export(state: steps.State) -> dict:
-        rounds = config.calibration_rounds
-        params = calibration.calibrated(network, state.params, state.log_shares, rounds)
-        params, log_shares = jax.device_get((params, state.log_shares_of_pool))
-        return {"params": pooling.unpooled(params, pools, log_shares)}
+        params, log_shares, log_shares_of_pool = jax.device_get(
+            (state.params, state.log_shares, state.log_shares_of_pool)
+        )
+        params = calibration.calibrated(network, params, log_shares, config.calibration_rounds)
+        return {"params": pooling.unpooled(params, pools, log_shares_of_pool)}
 
     training = Phase(
         name="training",

@@ -1,5 +1,7 @@
 """Rare items learn in pools. Each one's own gradient would be lost in the noise, and cost time."""
 
+import dataclasses
+
 import numpy as np
 from jaxtyping import Float, Int
 from ml_collections import ConfigDict
@@ -23,7 +25,8 @@ def pools_of(config: ConfigDict, schema: Schema) -> Int[np.ndarray, " items"]:
 def pooled_network(network: Network, pools: Int[np.ndarray, " items"]) -> Network:
     count = int(pools.max(initial=-1)) + 1
     starts = tuple(int(pools[start]) for start in network.list_starts)
-    return network.clone(items=count, paired=min(network.paired, count), list_starts=starts)
+    paired = min(network.paired, count)
+    return dataclasses.replace(network, items=count, paired=paired, list_starts=starts)
 
 
 def unpooled(
