@@ -1,5 +1,6 @@
 """Classifiers as judges: can one tell rows from real ones, and does one learn from them?"""
 
+import math
 import warnings
 from collections.abc import Iterator
 
@@ -47,6 +48,11 @@ def features(schema: Schema, rows: Rows) -> Iterator[np.ndarray]:
         if not isinstance(label, Number):
             commonest = np.argsort(-np.bincount(places[~is_empty]))[:COMMON_VALUES]
             yield places[:, None] == commonest
+
+
+def auc_error(rows: int, other_rows: int) -> float:
+    """The standard error of an AUC between two samples of one population."""
+    return math.sqrt((1 / rows + 1 / other_rows) / 12)
 
 
 def detection_auc(schema: Schema, rows: Rows, test: Rows, *, roughly: bool = False) -> float | None:

@@ -17,6 +17,7 @@ from cddgen.records.records import Records
 from cddgen.records.schema import Schema
 from cddgen.records.sets import Sets
 from cddgen.sets import attacks, metrics
+from cddgen.sets.detection import auc_error
 from cddgen.sets.metrics import shuffled
 from cddgen.sets.scores import NEAR, Scorer
 
@@ -134,7 +135,7 @@ def membership(members: Sets, outsiders: Sets, synthetic: Sets) -> Check:
         roc_auc_score(is_member, attack(rows, synthetic))
         for attack in (metrics.nearest_similarity, attacks.pair_lift)
     ]
-    error = math.sqrt((1 / len(members) + 1 / len(outsiders)) / 12)
+    error = auc_error(len(members), len(outsiders))
     return Check(float(max(aucs)), 0.5, max(HIGHEST_AUC, 0.5 + STANDARD_ERRORS * error))
 
 

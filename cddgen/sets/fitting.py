@@ -1,6 +1,7 @@
 """From a file or a DataFrame of sets to a model."""
 
 import dataclasses
+import itertools
 import logging
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
@@ -32,6 +33,7 @@ from cddgen.training import devices, store
 from cddgen.training.run_record import digest_of, run_version
 from cddgen.training.trainer import Trainer
 
+NO_RULES = "This preset keeps no rules between columns, such as an end after its start."
 log = logging.getLogger("cddgen")
 
 
@@ -166,6 +168,8 @@ def prepare(
         schema = learn_schema(config, records, never)
         rows = schema.encode(records)
         kept = what_is_kept(records, schema, rows, config.min_count)
+        if len(schema.labels) > 1 and not method_of(config).draws_each_label:
+            kept = itertools.chain(kept, [NO_RULES])
         return trainer_on(config, schema, rows), kept
 
     from cddgen.sets.methods.private import resuming  # It needs the extra "private".

@@ -11,7 +11,7 @@ from cddgen.records.records import Records
 from cddgen.records.schema import Rows, Schema
 from cddgen.records.sets import Sets
 from cddgen.sets import facets, floors, metrics
-from cddgen.sets.detection import COMMON_ITEMS, detection_auc, label_accuracy
+from cddgen.sets.detection import COMMON_ITEMS, auc_error, detection_auc, label_accuracy
 from cddgen.sets.faults import encoded, faults_by_column
 from cddgen.sets.metrics import shuffled
 from cddgen.sets.tallies import Tally
@@ -22,8 +22,8 @@ NEAR = 0.7
 COMPARED_ROWS = 5000
 COUNTED_ITEMS = 50  # Quantities are compared for this many of the commonest items.
 MOST_LABELS_OF_SETS = 2
-GAPS = ("correlation_rmse", "detection_auc")
-LEAST_ROOM = 0.02  # A gap needs floors that differ by this part of the real one.
+# A gap needs floors that differ by this part of the real one, and by this many standard errors.
+LEAST_ROOM, ROOM_ERRORS = 0.02, 4
 
 Scores = dict[str, float | None]
 
@@ -41,10 +41,13 @@ def mean(values: Iterable[float | None]) -> float | None:
     return float(np.mean(known)) if known else None
 
 
-def gap(own: float | None, real: float | None, independent: float | None) -> float | None:
+def gap(
+    own: float | None, real: float | None, independent: float | None, error: float = 0
+) -> float | None:
+    """`error` is the standard error of each floor."""
     if own is None or real is None or independent is None:
         return None
-    has_room = independent > real * (1 + LEAST_ROOM)
+    has_room = independent - real > max(LEAST_ROOM * real, ROOM_ERRORS * error)
     return round((own - real) / (independent - real), 3) if has_room else None
 
 
@@ -163,7 +166,11 @@ class Scorer:
         if lists := len(self.schema.item_lists):
             ours["invented_items"] = sum(own.invented for own in faults[:lists])
         sources = {"synthetic": ours, **self.floors}
-        gaps = {name: gap(*(own.get(name) for own in sources.values())) for name in GAPS}
+        errors = {"correlation_rmse": 0, "detection_auc": auc_error(*[len(self.test.sets)] * 2)}
+        gaps = {
+            name: gap(*(own.get(name) for own in sources.values()), error=error)
+            for name, error in errors.items()
+        }
 
         test, names = self.tallies["test"], [column.name for column in self.columns]
         tallies = {name: (self.tallies | {"synthetic": tally})[name] for name in sources}

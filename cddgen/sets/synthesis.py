@@ -127,6 +127,11 @@ def require_places(
 def findings(scores: dict[str, Any], report: StrPath | None) -> Iterator[str]:
     if (gap := scores["gap"]["detection_auc"]) is not None:
         yield f"The detection gap is {gap:.2f}: 0 is as good as real, and 1 is independent rows."
+    elif (auc := scores["synthetic"]["detection_auc"]) is not None:
+        yield (
+            f"A classifier tells them from real rows with an AUC of {auc:.2f}, where 0.5 is "
+            "chance. On these held-out rows it cannot tell independent ones, so there is no gap."
+        )
     if scores["verdict"]["shareable"]:
         yield "The rows pass the checks for sharing."
     else:

@@ -5,10 +5,9 @@ import shutil
 import sys
 from pathlib import Path
 
-import cddgen
 from experiments.benchmarks.flat_peers import ARGN, TOOLS
 from experiments.benchmarks.measure import CDDGEN, arguments, measure
-from experiments.benchmarks.tables import READING
+from experiments.benchmarks.tables import READING, table_files, table_scores
 
 ROWS = 50_000
 
@@ -23,7 +22,7 @@ def main() -> None:
     flags = parser.parse_args()
     peer = flags.peer_python, Path(__file__).with_name("flat_peers.py")
     for name in flags.sets:
-        train, test = (flags.data / f"{name}.{part}.csv.xz" for part in ("train", "test"))
+        train = table_files(flags.data, name)[0]
         keys = [f"--{option}={column}" for option, column in READING[name].items()]
         for seed in flags.seeds:
             folder = flags.workdir / "peer_tables" / f"{name}-{seed}"
@@ -40,14 +39,7 @@ def main() -> None:
                     limit = limits.get(tool, ["--epochs", flags.epochs])
                     fit = measure(*peer, tool, "fit", folder / tool, train, *options, *limit)
                     sample = measure(*peer, tool, "sample", folder / tool, out, *drawing)
-                report = cddgen.evaluate(
-                    train, test, synthetic=out, all_columns=True, **READING[name]
-                )
-                scores = {
-                    "gap": report["gap"]["detection_auc"],
-                    "pair_distance": report["synthetic"]["pair_distance"],
-                    "broken_rules": sum(rule["synthetic"] > 0 for rule in report["rules"]),
-                }
+                scores = table_scores(flags.data, name, out)
                 costs = {"fit": vars(fit), "sample": vars(sample)}
                 row = {"set": name, "seed": seed, "tool": tool, **costs, **scores}
                 print(json.dumps(row), flush=True)

@@ -1,22 +1,15 @@
-"""The default on whole tables, over several seeds: detection, invented values, rules, quantities.
-
-Detection reads only the files' text, and shares no code with the model's own encoding.
-"""
+"""The default on whole tables, over several seeds: detection, faults, the verdict, quantities."""
 
 import json
 import time
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy import stats
-from sklearn.ensemble import HistGradientBoostingClassifier
-from sklearn.model_selection import cross_val_score
 
 import cddgen
-from cddgen.records.reader import read_like
-from cddgen.records.rule_texts import breaking
-from cddgen.sets.model import Model
 from experiments.benchmarks.measure import arguments
 
 READING: dict[str, dict] = {
@@ -29,71 +22,33 @@ READING: dict[str, dict] = {
         "quantity": "Quantity",
     },
 }
-SAMPLED_ROWS, DETECTED_ROWS = 20_000, 8000
-FEWEST_HOLDERS, COMMON_VALUES, COMMON_PRODUCTS = 10, 60, 100
+SAMPLED_ROWS = 20_000
+COMMON_PRODUCTS = 100
 
 
-def read(path: Path) -> pd.DataFrame:
-    return pd.read_csv(path, dtype=str, na_filter=False)
+def table_files(data: Path, name: str) -> tuple[Path, Path]:
+    return data / f"{name}.train.csv.xz", data / f"{name}.test.csv.xz"
 
 
-def holds_numbers(cells: pd.Series) -> bool:
-    numbers = pd.to_numeric(cells[cells != ""], errors="coerce")
-    return numbers.notna().mean() > 0.9 and numbers.nunique() > 20
+def table_scores(data: Path, name: str, synthetic: Path) -> dict[str, Any]:
+    report = cddgen.evaluate(
+        *table_files(data, name), synthetic=synthetic, all_columns=True, **READING[name]
+    )
+    return {
+        "gap": report["gap"]["detection_auc"],
+        "aucs": [report[own]["detection_auc"] for own in ("synthetic", "real", "independent")],
+        "pair_distance": report["synthetic"]["pair_distance"],
+        "invented": sum(column["invented"] or 0 for column in report["columns"]),
+        "out_of_range": max(column["out_of_range"] or 0 for column in report["columns"]),
+        "broken_rules": sum(rule["synthetic"] > 0 for rule in report["rules"]),
+        "membership": report["disclosure"]["membership"]["value"],
+        "shareable": report["verdict"]["shareable"],
+    }
 
 
-def entries(cells: pd.Series) -> pd.Series:
-    """Each value of each cell, under its row's number."""
-    values = cells.str.split(";").explode()
-    return values[values != ""]
-
-
-def features(table: pd.DataFrame, train: pd.DataFrame) -> np.ndarray:
-    """Numbers as they are. Of any other column, its commonest values and how many it holds."""
-    blocks = []
-    for name in train:
-        if holds_numbers(train[name]):
-            blocks.append(pd.to_numeric(table[name], errors="coerce"))
-            continue
-        counts, held = entries(train[name]).value_counts(), entries(table[name])
-        known = counts.index[counts >= FEWEST_HOLDERS]
-        places = known.get_indexer(pd.Index(held))
-        rows, places = held.index[places >= 0], np.minimum(places[places >= 0], COMMON_VALUES)
-        block = np.zeros((len(table), COMMON_VALUES + 1))
-        np.add.at(block, (rows, places), 1)
-        block[:, -1] = block.sum(axis=1)
-        blocks.append(block[:, np.r_[: min(len(known), COMMON_VALUES), -1]])
-    return np.column_stack(blocks)
-
-
-def detection_auc(table: pd.DataFrame, train: pd.DataFrame, test: pd.DataFrame) -> float:
-    count = min(len(table), len(test), DETECTED_ROWS)
-    sides = [own.sample(count, random_state=0) for own in (table, test)]
-    inputs = features(pd.concat(sides, ignore_index=True), train)
-    trees = HistGradientBoostingClassifier(max_iter=60, early_stopping=False, random_state=0)
-    return cross_val_score(trees, inputs, np.repeat([0, 1], count), cv=3, scoring="roc_auc").mean()
-
-
-def invented(sample: pd.DataFrame, train: pd.DataFrame) -> int:
-    """How many values are new to their column, or numbers outside its range."""
-    count = 0
-    for name in train:
-        if holds_numbers(train[name]):
-            drawn, real = (pd.to_numeric(own[name], errors="coerce") for own in (sample, train))
-            count += int(((drawn < real.min()) | (drawn > real.max())).sum())
-        else:
-            count += len(set(entries(sample[name])) - set(entries(train[name])))
-    return count
-
-
-def broken_rules(model: Model, path: Path) -> int:
-    schema = model.schema
-    rows = schema.encode(read_like(path, schema.layout))
-    return sum(bool(breaking(schema, rule, rows).any()) for rule in schema.rules)
-
-
-def invoice_distances(lines: pd.DataFrame, test: pd.DataFrame) -> dict[str, float]:
+def invoice_distances(path: Path, test_path: Path) -> dict[str, float]:
     """Kolmogorov-Smirnov distances from the test file, and the share of returns."""
+    lines, test = (pd.read_csv(own, dtype=str, na_filter=False) for own in (path, test_path))
     sides = [
         own.Quantity.astype(int).groupby([own.InvoiceNo, own.StockCode]).sum()
         for own in (lines[lines.StockCode != ""], test)
@@ -117,38 +72,22 @@ def main() -> None:
     parser.add_argument("--seeds", nargs="+", type=int, default=[0, 1, 2])
     flags = parser.parse_args()
     for name in flags.sets:
-        paths = [flags.data / f"{name}.{part}.csv.xz" for part in ("train", "test")]
-        keys = [READING[name].get(key) for key in ("id", "person")]
-        train, test = map(read, paths)
-        learnt = train.drop(columns=keys, errors="ignore")
+        train, test = table_files(flags.data, name)
         if name == "invoices":
-            floors = invoice_distances(train, test)
-        else:
-            shuffled = learnt.apply(np.random.default_rng(0).permutation)
-            sides = {"real": learnt, "shuffled": shuffled}
-            floors = {side: detection_auc(table, learnt, test) for side, table in sides.items()}
-        print(json.dumps({"set": name, "training rows": floors}), flush=True)
-
+            print(json.dumps({"set": name, "training rows": invoice_distances(train, test)}))
         for seed in flags.seeds:
             out, start = flags.workdir / "tables" / f"{name}-{seed}", time.process_time()
             model = cddgen.fit(
-                paths[0], all_columns=True, seed=seed, out=out, overwrite=True, **READING[name]
+                train, all_columns=True, seed=seed, out=out, overwrite=True, **READING[name]
             )
-            scores = {"fit_cpu_seconds": time.process_time() - start, "rules": len(model.rules)}
+            scores = {"fit_cpu_seconds": round(time.process_time() - start)}
             model.write(out.with_suffix(".csv"), SAMPLED_ROWS, seed=seed)
-            sample = read(out.with_suffix(".csv"))
-            scores["broken_rules"] = broken_rules(model, out.with_suffix(".csv"))
-            scores["invented"] = invented(
-                sample, learnt.drop(columns="InvoiceDate", errors="ignore")
+            scores |= table_scores(flags.data, name, out.with_suffix(".csv"))
+            distances = (
+                invoice_distances(out.with_suffix(".csv"), test) if name == "invoices" else {}
             )
-            if name == "invoices":
-                scores |= invoice_distances(sample, test)
-            else:
-                auc = detection_auc(sample, learnt, test)
-                gap = (auc - floors["real"]) / (floors["shuffled"] - floors["real"])
-                scores |= {"detection_auc": auc, "gap": gap}
-            rounded = {key: round(value, 3) for key, value in scores.items()}
-            print(json.dumps({"set": name, "seed": seed, **rounded}), flush=True)
+            row = {"set": name, "seed": seed, "rules": len(model.rules)}
+            print(json.dumps(row | scores | distances), flush=True)
 
 
 if __name__ == "__main__":

@@ -215,7 +215,7 @@ def test_the_prior_is_gaussian_up_to_its_limit(params):
     ones = jax.tree.map(np.ones_like, params)
     grads, _ = jax.jit(steps.huber_prior(config, rows=50, sizes=6).update)(ones, (), params)
     for name, expected in jax.jit(jax.grad(penalty))(params).items():
-        np.testing.assert_allclose(grads[name], 1 + expected.clip(-5 / 50, 5 / 50), rtol=1e-6)
+        np.testing.assert_allclose(grads[name], 1 + expected.clip(-3 / 50, 3 / 50), rtol=1e-6)
 
 
 def test_calibration_gives_sizes_and_labels_the_datas_shares(params):

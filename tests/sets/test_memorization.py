@@ -42,7 +42,7 @@ def test_a_table_without_a_list_is_told_apart_by_its_labels():
     schema = Schema(Layout(kind="table", columns=[*"abcdefgh"], items=""), columns)
     kept = memorization.without_repeats(presets().config(), schema, Rows(Sets.empty(103), labels))
     assert (kept.labels == labels[:100]).all()
-    assert memorization.prior_scale(presets().config(), schema, kept) == 1.5 + 2000 * 72 / 1000
+    assert memorization.prior_scale(presets().config(), schema, kept) == 1.5 + 2500 * 72 / 1000
 
 
 @pytest.mark.parametrize(
@@ -64,7 +64,20 @@ def test_the_priors_grow_with_the_share_of_unique_rows():
     schema, config = coins([["a", "b", "c"]] * 5).schema, presets().config()
     assert memorization.prior_scale(config, schema, rows_of([{0}, {1}] * 2)) == 1
     half_unique = memorization.prior_scale(config, schema, rows_of([{0}, {0}, {1}, {2}]))
-    assert half_unique == pytest.approx(1 + 0.5 * (0.5 + 2000 * 3 / 8))
+    assert half_unique == pytest.approx(1 + 0.5 * (0.5 + 1000 * 3 / 8))
+
+
+def test_few_rows_teach_only_the_commonest_items_and_those_that_many_hold():
+    def priors(count, shares):
+        dense = np.random.default_rng(0).random((count, len(shares))) < shares
+        rows = Rows(Sets.from_dense(dense), np.zeros((count, 0), int))
+        schema = coins([list(map(str, range(len(shares))))] * 5).schema
+        return memorization.rare_priors(presets().config(), schema, rows)
+
+    shares = np.geomspace(0.3, 0.01, 200)
+    assert priors(500, shares)[:10].max() < 1 < 1000 < priors(500, shares)[-50:].min()
+    assert priors(500, np.full(200, 0.4)).max() < 1
+    assert priors(20_000, shares).max() < 1
 
 
 def test_one_persons_many_rows_do_not_outweigh_the_others():

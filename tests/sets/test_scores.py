@@ -8,7 +8,8 @@ from scipy.stats.contingency import association as scipy_association
 import cddgen
 from cddgen.records.options import ReadOptions
 from cddgen.records.reader import read_like, read_sets
-from cddgen.sets.scores import Scorer
+from cddgen.sets.detection import auc_error
+from cddgen.sets.scores import Scorer, gap
 from cddgen.sets.tallies import association
 from experiments.made_up.stays import stays
 
@@ -106,3 +107,8 @@ def test_association_is_cramers_v():
     table = np.random.default_rng(0).integers(1, 30, (4, 6))
     padded = np.pad(table, 1).astype(float)
     assert association(padded) == pytest.approx(scipy_association(table))
+
+
+def test_there_is_no_gap_between_floors_that_chance_could_part():
+    assert gap(0.56, 0.47, 0.50, error=auc_error(190, 190)) is None
+    assert gap(0.56, 0.47, 0.50, error=auc_error(20_000, 20_000)) == 3

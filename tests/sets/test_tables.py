@@ -1,5 +1,7 @@
 """The default preset on whole tables."""
 
+import io
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -85,3 +87,19 @@ def test_a_table_without_a_list():
     settings = SMALL | {"max_steps": 200, "find_rules": False}
     sample = cddgen.fit(table, all_columns=True, settings=settings, progress=False).sample(500)
     assert np.mean(sample.ward == np.where(sample.sex == "F", sample.city, "any")) > 0.9
+
+
+def test_the_commands_keep_a_rule_and_list_it(cli, tmp_path):
+    data, out = tmp_path / "stays.csv", tmp_path / "model"
+    STAYS[["sex", "country", "diagnoses"]].to_csv(data, index=False)
+    never = ["--never", "country=UK", "diagnoses=I10"]
+    assert cli("fit", data, "--all-columns", *never, "--set", "max_steps=4", "--out", out)[0] == 0
+    assert "country 'UK' never goes with 'I10'" in cli("rules", out)[1].splitlines()
+    sample = pd.read_csv(io.StringIO(cli("sample", out, "--rows", 500)[1]), na_filter=False)
+    assert set(sample.country[sample.diagnoses.str.contains("I10")]) == {"Austria", "France"}
+
+
+def test_a_preset_that_keeps_no_rules_says_so():
+    table = STAYS[["admitted", "discharged", "diagnoses"]]
+    model = cddgen.fit(table, all_columns=True, preset="independent", progress=False)
+    assert "keeps no rules" in model.notes[-1]

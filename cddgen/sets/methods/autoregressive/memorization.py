@@ -6,8 +6,11 @@ from ml_collections import ConfigDict
 
 from cddgen.records.schema import Rows, Schema
 from cddgen.records.sets import Sets
+from cddgen.sets.methods.autoregressive.network import is_table
 from cddgen.sets.methods.conditions import one_hot
 from cddgen.sets.metrics import row_hashes
+
+FREE_NAMES_POWER, RARITY_POWER = 1.25, 4  # Both were found by experiment.
 
 
 def twins(sets: Sets) -> tuple[Int[np.ndarray, " rows"], Int[np.ndarray, " rows"]]:
@@ -26,7 +29,7 @@ def expected_by_chance(sets: Sets) -> Float[np.ndarray, " rows"]:
 
 def whole_rows(config: ConfigDict, schema: Schema, rows: Rows) -> Sets:
     """What tells one record from another: in a table, its labels as well as its items."""
-    if not config.table_views or (len(schema.label_sizes) < 2 and schema.items):
+    if not is_table(config, schema):
         return rows.sets
     return rows.sets.beside(one_hot(rows.labels, schema.label_sizes))
 
@@ -59,6 +62,15 @@ def capped_by_person(config: ConfigDict, rows: Rows) -> Rows:
     return rows.take(np.sort(kept.ids))
 
 
+def caution(config: ConfigDict, schema: Schema) -> float:
+    """In a table, each name has more to go with, and so can tell more."""
+    return config.table_caution if is_table(config, schema) else 1.0
+
+
+def unique_share(config: ConfigDict, schema: Schema, rows: Rows) -> float:
+    return float(np.mean(twins(whole_rows(config, schema, rows))[1] == 1))
+
+
 def prior_scale(config: ConfigDict, schema: Schema, rows: Rows) -> float:
     """How many times their own values the priors are.
 
@@ -67,6 +79,20 @@ def prior_scale(config: ConfigDict, schema: Schema, rows: Rows) -> float:
     mostly such rows is hardly held back. The power of the rows was found by experiment.
     """
     names = len(schema.items) + sum(schema.label_sizes)
-    unique_share = np.mean(twins(whole_rows(config, schema, rows))[1] == 1)
-    growth = config.prior_growth * names / len(rows.sets) ** 1.5
-    return float(1 + unique_share * (config.unique_prior + growth))
+    growth = config.prior_growth * caution(config, schema) * names / len(rows.sets) ** 1.5
+    return 1 + unique_share(config, schema, rows) * (config.unique_prior + growth)
+
+
+def rare_priors(config: ConfigDict, schema: Schema, rows: Rows) -> Float[np.ndarray, " names"]:
+    """The precision that keeps each item, then each label's value, from learning what it goes with.
+
+    A prior on all names alike shrinks what samples tell of a person, and equally the variety that
+    hides it. So few rows teach only the commonest names, and any that enough rows hold.
+    """
+    counts = np.maximum(whole_rows(config, schema, rows).counts, 1)
+    ranks = 1 + np.argsort(np.argsort(-counts, kind="stable"))
+    free_names = config.free_names * (len(rows.sets) / 1000) ** FREE_NAMES_POWER
+    rarity = np.minimum(ranks / free_names, config.enough_holders / counts)
+    rarity *= caution(config, schema)
+    precisions = config.rare_prior * unique_share(config, schema, rows) * rarity**RARITY_POWER
+    return np.pad(precisions, (0, len(schema.items) + sum(schema.label_sizes) - len(counts)))

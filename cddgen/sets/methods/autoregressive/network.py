@@ -64,9 +64,12 @@ class Network:
         return list(library_of(values).split(values, self.list_starts[1:], axis=1))
 
 
+def is_table(config: ConfigDict, schema: Schema) -> bool:
+    return bool(config.table_views) and (len(schema.label_sizes) > 1 or not schema.items)
+
+
 def network_for(config: ConfigDict, schema: Schema, sizes: int) -> Network:
     items, list_heads = len(schema.items), [head for head, _ in schema.heads_of(ListSize)]
-    is_table = config.table_views and (len(schema.label_sizes) > 1 or not items)
     starts = itertools.accumulate(schema.list_sizes[:-1], initial=0)
     return Network(
         items=items,
@@ -82,7 +85,7 @@ def network_for(config: ConfigDict, schema: Schema, sizes: int) -> Network:
         smooth_features=config.smooth_features,
         list_starts=tuple(starts) if list_heads else (),
         list_heads=tuple(list_heads),
-        head_order=tuple(head_order(schema)) if is_table else (),
+        head_order=tuple(head_order(schema)) if is_table(config, schema) else (),
     )
 
 

@@ -111,7 +111,7 @@ def plan(config: ConfigDict, schema: Schema, rows: Rows) -> Plan:
     # Fewer held-out rows are repeated, with other parts hidden each time.
     reviewed = np.resize(held_out, (math.ceil(config.held_out_rows / batch_size), batch_size))
     review = stopping.make_review(network, config, batches(reviewed))
-    step = steps.make_step(network, config, count)
+    step = steps.make_step(network, config, count, memorization.rare_priors(config, schema, rows))
     chunk_steps = steps_between_reviews(config, len(training))
 
     def phase(name: str, chosen: Int[np.ndarray, " rows"]) -> Phase:

@@ -2,6 +2,7 @@
 
 import jax
 import jax.numpy as jnp
+import numpy as np
 import optax
 from jaxtyping import Array, Float, Int, PRNGKeyArray
 from ml_collections import ConfigDict
@@ -13,7 +14,8 @@ from cddgen.sets.methods.autoregressive.state import State
 from cddgen.training.phase import Step
 
 STACKED_MATRICES = ("expand", "contract")
-TABLE_PULL = 2  # Times `prior_limit`. Labels weigh more in the loss than items do.
+STRONGEST_PULL = 30.0  # It already holds a weight at zero.
+TABLE_PULL = 3  # Times `prior_limit`. Labels weigh more in the loss than items do.
 SMOOTH_SHARE = 0.1  # Of a value's prior, for the curves that many values share.
 
 
@@ -39,6 +41,7 @@ def huber_prior(
         if is_table:
             precisions |= {
                 "label_table": config.value_prior,
+                "item_kernel": config.item_prior,
                 "head_kernel": jnp.where(is_size, config.size_prior, config.head_prior)[None],
                 "smooth_table": config.value_prior * SMOOTH_SHARE,
                 "smooth_kernel": config.head_prior * SMOOTH_SHARE,
@@ -49,6 +52,25 @@ def huber_prior(
             for name, precision in precisions.items()
             if name in params
         }
+
+    return optax.stateless(add_gradient)
+
+
+def rare_prior(
+    network: Network, precisions: Float[np.ndarray, " names"], rows: int
+) -> optax.GradientTransformation:
+    """Adds the gradient of a Gaussian prior with a precision for each item and each value."""
+    pulls = np.minimum(precisions / rows, STRONGEST_PULL).astype(np.float32)
+    items, values = np.split(pulls, [network.items])
+    by_name = {
+        "item_table": items[:, None],
+        "item_kernel": items[None],
+        "label_table": np.pad(values, (1, 0))[:, None],
+        "head_kernel": np.pad(values, (network.sizes, 0))[None],
+    }
+
+    def add_gradient(grads: dict, params: dict) -> dict:
+        return grads | {name: grads[name] + pull * params[name] for name, pull in by_name.items()}
 
     return optax.stateless(add_gradient)
 
@@ -80,13 +102,16 @@ def averaging_rate(config: ConfigDict, steps: Int[Array, ""]) -> Float[Array, ""
     return jnp.maximum(config.average_power / (config.average_power + steps), config.average_rate)
 
 
-def make_step(network: Network, config: ConfigDict, rows: int) -> Step:
-    prior = huber_prior(config, rows, network.sizes, bool(network.head_order))
+def make_step(
+    network: Network, config: ConfigDict, rows: int, rare_priors: Float[np.ndarray, " names"]
+) -> Step:
+    shared = huber_prior(config, rows, network.sizes, bool(network.head_order))
+    prior = optax.chain(shared, rare_prior(network, rare_priors, rows))
     muon = optimizer(config, rows)
 
     def step(key: PRNGKeyArray, state: State, batch: Batch, _: Array) -> tuple[State, Report]:
         grads, report = jax.grad(loss, has_aux=True)(state.params, network, config, key, batch)
-        grads, _no_state = prior.update(grads, optax.EmptyState(), state.params)
+        grads, _no_state = prior.update(grads, prior.init(state.params), state.params)
         updates, moments = muon.update(grads, state.optimizer, state.params)
         params = optax.tree.add_scale(state.params, learning_rate(config, state), updates)
         rate = averaging_rate(config, state.steps)
