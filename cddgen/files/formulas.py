@@ -4,6 +4,7 @@ import re
 
 from cddgen.files.cells import NUMBER
 
+FIRST_MARKS = tuple("'=+-@\t\r")  # FORMULA matches no text that starts with another.
 # Apostrophes are part of the pattern, so that one of the user's own survives the round trip.
 FORMULA = re.compile(rf"'*(?!{NUMBER.pattern}\Z)[=+\-@\t\r]")
 

@@ -8,13 +8,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from cddgen.errors import UserError
 from cddgen.files.atomic import replacing
 from cddgen.files.cells import values_of
 from cddgen.files.excel import EXCEL_TYPES, write_excel
-from cddgen.files.formulas import protect
+from cddgen.files.formulas import FIRST_MARKS, protect
 from cddgen.files.json_files import JSON_TYPES, spelt, to_json
 from cddgen.files.parquet import PARQUET_TYPES, write_parquet
 from cddgen.files.text import Writable, file_type, open_file, writing
@@ -80,6 +81,15 @@ def csv_cell(value: object) -> object:
     return protect(spelt(value))
 
 
+def csv_cells(column: pd.Series) -> list[Any]:
+    cells = values_of(column)
+    if isinstance(column.dtype, pd.StringDtype):
+        for place in np.flatnonzero(column.str.startswith(FIRST_MARKS, na=False)):
+            cells[place] = protect(cells[place])
+        return cells
+    return cells if column.dtype.kind in "iufb" else list(map(csv_cell, cells))
+
+
 @dataclasses.dataclass
 class UnixLines:
     """`csv` quotes a cell with a carriage return only if its own lines end with one."""
@@ -98,12 +108,10 @@ def write_delimited(
     for number, table in enumerate(tables):
         if header and number == 0:
             writer.writerow(map(csv_cell, table.columns))
-        columns = columns_of(table)
-        for place, dtype in enumerate(table.dtypes):
-            if as_baskets and place == len(columns) - 1:
-                columns[place] = [list(map(protect_item, items)) for items in columns[place]]
-            elif dtype.kind not in "iufb":
-                columns[place] = list(map(csv_cell, columns[place]))
+        as_cells = table.iloc[:, :-1] if as_baskets else table
+        columns = [csv_cells(column) for _, column in as_cells.items()]
+        if as_baskets:
+            columns.append([list(map(protect_item, own)) for own in values_of(table.iloc[:, -1])])
         writer.writerows(row or [""] for row in rows_of(columns, as_baskets))
 
 

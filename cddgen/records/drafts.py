@@ -10,7 +10,7 @@ from cddgen.records.conditions import Conditions, shares_within
 from cddgen.records.derived import Clock, Gap, Level, ListSize
 from cddgen.records.labels import DAY, UNKNOWN, Date, Number, midnight, time_of_day
 from cddgen.records.progressions import Bounds, Numbers, pick
-from cddgen.records.rules import Order, Within
+from cddgen.records.rules import Bans, Order, Within
 from cddgen.records.schema import Schema
 
 DRAFT_ROWS = 2048  # At a time, since each row has a weight for each value of a column.
@@ -102,16 +102,19 @@ class Draft:
     def allowed(self, column: int) -> Float[np.ndarray, "rows values"]:
         """A weight for each value. Rules that were only found give way to what is asked for."""
         label = self.schema.labels[column]
-        weights = np.ones((len(self.labels), len(label.values)))
+        wanted = np.ones(len(label.values), np.float32)
         if column in self.ranges:
-            weights *= shares_within(label, self.ranges[column])
-        usual, binding = (
-            weights * ~(bans.barred(column, self.labels) | bans.barred_by(column, self.given))
-            for bans in (self.schema.bans, self.schema.binding_bans)
-        )
-        if not binding.any(axis=1).all():
-            raise UserError(f"The rules and what is given leave no value of {label.name!r}.")
-        return np.where(usual.any(axis=1)[:, None], usual, binding)
+            wanted *= shares_within(label, self.ranges[column])
+
+        def left_by(bans: Bans) -> Float[np.ndarray, "rows values"]:
+            return wanted * ~(bans.barred(column, self.labels) | bans.barred_by(column, self.given))
+
+        weights = left_by(self.schema.bans)
+        if (is_stuck := ~weights.any(axis=1)).any():
+            weights[is_stuck] = left_by(self.schema.binding_bans)[is_stuck]
+            if not weights.any(axis=1).all():
+                raise UserError(f"The rules and what is given leave no value of {label.name!r}.")
+        return weights
 
     def bounds(self, column: int, label: Number) -> Bounds:
         bounds = Bounds.of(*label.limits, len(self.labels))

@@ -119,8 +119,10 @@ class Bans:
 
     def barred_by(self, column: int, items: Int[np.ndarray, " given"]) -> Bool[np.ndarray, " _"]:
         """The values of a column that these items rule out."""
+        if (column, ITEMS) in self.tables:
+            return self.tables[column, ITEMS][:, items[items < self.reach]].any(axis=1)
         if column != ITEMS:
-            return self.table(column, ITEMS)[:, items[items < self.reach]].any(axis=1)
+            return np.zeros(self.sizes[column], bool)
         foes = [foe for item in items.tolist() for foe in self.foes.get(item, ())]
         return np.isin(np.arange(self.reach), foes)
 

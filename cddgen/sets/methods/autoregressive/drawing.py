@@ -8,7 +8,7 @@ import numpy as np
 from jaxtyping import Bool, Float, Int
 
 from cddgen.sets.methods.autoregressive.layers import Context, Layers
-from cddgen.sets.methods.autoregressive.network import Network
+from cddgen.sets.methods.autoregressive.network import IMPOSSIBLE, Network
 
 # Logits are capped at this, which spares a pass for the largest one before the exponential.
 HIGHEST_LOGIT = 60.0
@@ -17,7 +17,7 @@ LEAST_TOTAL = 1e-30
 
 def unnormalized(logits: Float[np.ndarray, "*shape"]) -> Float[np.ndarray, "*shape"]:
     """Overwrites `logits`."""
-    return np.exp(np.minimum(logits, HIGHEST_LOGIT, out=logits), out=logits)
+    return np.exp(np.clip(logits, IMPOSSIBLE, HIGHEST_LOGIT, out=logits), out=logits)
 
 
 @functools.cache
