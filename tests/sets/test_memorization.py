@@ -48,10 +48,10 @@ def test_a_table_without_a_list_is_told_apart_by_its_labels():
 @pytest.mark.parametrize(
     ("count", "changes", "shape"),
     [
-        (100, {}, (32, 64, 256)),
-        (40_000, {}, (64, 128, 512)),
-        (400_000, {"paired_items": 9}, (128, 256, 9)),
-        (100, {"width": 8}, (8, 16, 512)),
+        (100, {}, (32, 160, 256)),
+        (40_000, {}, (64, 320, 512)),
+        (400_000, {"paired_items": 9}, (128, 384, 9)),
+        (100, {"width": 8}, (8, 40, 512)),
     ],
 )
 def test_the_width_follows_the_data_unless_it_is_set(count, changes, shape):

@@ -11,7 +11,7 @@ from cddgen.records.schema import Rows, Schema
 from cddgen.sets.methods.autoregressive import calibration, memorization, steps, stopping
 from cddgen.sets.methods.autoregressive.layers import random_params
 from cddgen.sets.methods.autoregressive.masking import Batch
-from cddgen.sets.methods.autoregressive.network import Network, network_for
+from cddgen.sets.methods.autoregressive.network import Network, is_table, network_for
 from cddgen.sets.methods.autoregressive.state import State, initial_state
 from cddgen.sets.methods.method import Plan
 from cddgen.settings import override
@@ -21,14 +21,18 @@ from cddgen.training.phase import Phase
 PRIORS = ("item_prior", "pair_prior", "label_prior", "value_prior", "head_prior")
 LOWEST_BIAS = -20  # Calibration rules out an impossible size only after training.
 NARROWEST, WIDEST, WIDTH_STEP = 32, 128, 16
+WIDEST_BLOCK = 384
 LABEL_ENTRIES = 2  # A label takes about as much of the code as this many items.
 PAIRED_FOR_EACH_UNIT = 8
 
 
-def sized_for(config: ConfigDict, rows: Rows) -> ConfigDict:
+def sized_for(config: ConfigDict, rows: Rows, *, table: bool = False) -> ConfigDict:
     """Fills in a width of 0. A wider code than the data can fill only costs time."""
     if config.width:
-        return override(config, {"hidden": config.hidden or 2 * config.width})
+        # A set's time goes mostly to its items, so wide blocks cost it little.
+        wider = 0 if table else min(5 * config.width, WIDEST_BLOCK)
+        hidden = max(2 * config.width, wider)
+        return override(config, {"hidden": config.hidden or hidden})
     entries = len(rows.sets.ids) + LABEL_ENTRIES * rows.labels.size
     width = WIDTH_STEP * round(math.sqrt(entries) / 10 / WIDTH_STEP)
     width = min(max(width, NARROWEST), WIDEST)
@@ -39,7 +43,7 @@ def sized_for(config: ConfigDict, rows: Rows) -> ConfigDict:
         "size_prior": config.size_prior * width / WIDEST,
         "matrix_decay": config.matrix_decay * (width / WIDEST) ** 1.5,
     }
-    return sized_for(override(config, sized), rows)
+    return sized_for(override(config, sized), rows, table=table)
 
 
 def scaled_to(config: ConfigDict, rows: int, prior_scale: float) -> ConfigDict:
@@ -97,7 +101,7 @@ def plan(config: ConfigDict, schema: Schema, rows: Rows) -> Plan:
     ]
     rows = memorization.without_repeats(config, schema, rows)
     count = len(rows.sets)
-    config = sized_for(config, rows)
+    config = sized_for(config, rows, table=is_table(config, schema))
     config = scaled_to(config, count, memorization.prior_scale(config, schema, rows))
     batch_size = config.batch_size
     network = network_for(config, schema, len(size_shares))

@@ -48,7 +48,7 @@ REGULARIZATION = {
     "table_caution": 2.5,
     "repeat_chance": 0.01,
     "person_quantile": 0.95,
-    "matrix_decay": 4000.0,
+    "matrix_decay": 2000.0,
     "max_matrix_decay": 10.0,
 }
 STOPPING = {
@@ -88,6 +88,7 @@ PRESETS = Presets(
                 "label_prior": 0.1,
                 "prior_limit": 0.0,
                 "rare_prior": 0.0,
+                "matrix_decay": 4000.0,
                 "unique_prior": 10.0,
                 "prior_growth": 5000.0,
                 "tolerance": 1.5e-3,
