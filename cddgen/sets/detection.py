@@ -3,6 +3,7 @@
 import math
 import warnings
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pandas as pd
@@ -69,17 +70,22 @@ def detection_auc(schema: Schema, rows: Rows, test: Rows, *, roughly: bool = Fal
     x = x[:, distinct > 0]
     # Bins that no feature needs change nothing, and would take a third of the time.
     bins = int(np.clip(distinct.max(), 2, MOST_BINS))
-    trees = HistGradientBoostingClassifier(
-        max_iter=TREES, max_bins=bins, early_stopping=False, random_state=0
-    )
-    aucs = []
-    # On so few rows a second thread gains little, and on a busy machine it costs minutes.
-    with threadpool_limits(1):
-        for taught, tried in StratifiedKFold(FOLDS).split(x, is_real):
+
+    def fold_auc(fold: tuple[np.ndarray, np.ndarray]) -> float:
+        taught, tried = fold
+        trees = HistGradientBoostingClassifier(
+            max_iter=TREES, max_bins=bins, early_stopping=False, random_state=0
+        )
+        # On so few rows OpenMP's threads gain little, and on a busy machine they cost minutes.
+        with threadpool_limits(1, "openmp"):
             guesses = trees.fit(x[taught], is_real[taught]).decision_function(x[tried])
-            aucs.append(roc_auc_score(is_real[tried], guesses))
-            if roughly and count == DETECTED_ROWS and aucs[0] > FAR_FROM_CHANCE:
-                break
+        return float(roc_auc_score(is_real[tried], guesses))
+
+    folds = list(StratifiedKFold(FOLDS).split(x, is_real))
+    aucs = [fold_auc(folds.pop(0))] if roughly and count == DETECTED_ROWS else []
+    if not (aucs and aucs[0] > FAR_FROM_CHANCE):
+        with ThreadPoolExecutor(FOLDS) as pool:
+            aucs += pool.map(fold_auc, folds)
     return float(np.mean(aucs))
 
 

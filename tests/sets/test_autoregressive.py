@@ -21,6 +21,7 @@ from cddgen.sets.methods.autoregressive import (
 )
 from cddgen.sets.methods.autoregressive.heads import HeadLogits
 from cddgen.sets.methods.autoregressive.layers import Layers, random_params
+from cddgen.sets.methods.autoregressive.memorization import RarePriors
 from cddgen.sets.methods.autoregressive.network import IMPOSSIBLE, Network
 from cddgen.sets.methods.autoregressive.sizes import reveal_log_probs
 from cddgen.sets.methods.autoregressive.state import initial_state
@@ -216,6 +217,20 @@ def test_the_prior_is_gaussian_up_to_its_limit(params):
     grads, _ = jax.jit(steps.huber_prior(config, rows=50, sizes=6).update)(ones, (), params)
     for name, expected in jax.jit(jax.grad(penalty))(params).items():
         np.testing.assert_allclose(grads[name], 1 + expected.clip(-3 / 50, 3 / 50), rtol=1e-6)
+
+
+def test_each_rare_name_has_its_own_prior(params):
+    precisions, limits = np.zeros((2, 16 + 5))
+    precisions[[3, 17]], limits[[3, 17]] = (10, 1000), (1000, 2)
+    prior = steps.rare_prior(NETWORK, RarePriors(precisions, limits), rows=5)
+    grads, _ = prior.update(jax.tree.map(np.zeros_like, params), (), params)
+    expected = jax.tree.map(np.zeros_like, params)
+    expected["item_table"][3] = 2 * params["item_table"][3]
+    expected["item_kernel"][:, 3] = 2 * params["item_kernel"][:, 3]
+    expected["label_table"][2] = np.clip(200 * params["label_table"][2], -0.4, 0.4)
+    expected["head_kernel"][:, 7] = np.clip(200 * params["head_kernel"][:, 7], -0.4, 0.4)
+    for name, own in expected.items():
+        np.testing.assert_allclose(grads[name], own, rtol=1e-6)
 
 
 def test_calibration_gives_sizes_and_labels_the_datas_shares(params):

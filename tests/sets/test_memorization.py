@@ -72,7 +72,7 @@ def test_few_rows_teach_only_the_commonest_items_and_those_that_many_hold():
         dense = np.random.default_rng(0).random((count, len(shares))) < shares
         rows = Rows(Sets.from_dense(dense), np.zeros((count, 0), int))
         schema = coins([list(map(str, range(len(shares))))] * 5).schema
-        return memorization.rare_priors(presets().config(), schema, rows)
+        return memorization.rare_priors(presets().config(), schema, rows).precisions
 
     shares = np.geomspace(0.3, 0.01, 200)
     assert priors(500, shares)[:10].max() < 1 < 1000 < priors(500, shares)[-50:].min()

@@ -1,5 +1,7 @@
 """What keeps the network from remembering single rows. docs/privacy.md has the measurements."""
 
+from typing import NamedTuple
+
 import numpy as np
 from jaxtyping import Bool, Float, Int
 from ml_collections import ConfigDict
@@ -83,16 +85,28 @@ def prior_scale(config: ConfigDict, schema: Schema, rows: Rows) -> float:
     return 1 + unique_share(config, schema, rows) * (config.unique_prior + growth)
 
 
-def rare_priors(config: ConfigDict, schema: Schema, rows: Rows) -> Float[np.ndarray, " names"]:
-    """The precision that keeps each item, then each label's value, from learning what it goes with.
+class RarePriors(NamedTuple):
+    """For each item and then each label's value: a precision, and the limit of its pull."""
+
+    precisions: Float[np.ndarray, " names"]
+    limits: Float[np.ndarray, " names"]
+
+
+def rare_priors(config: ConfigDict, schema: Schema, rows: Rows) -> RarePriors:
+    """What keeps a rare name from learning more of what it goes with than chance could show.
 
     A prior on all names alike shrinks what samples tell of a person, and equally the variety that
-    hides it. So few rows teach only the commonest names, and any that enough rows hold.
+    hides it. So few rows teach freely only the commonest names, and any that enough rows hold.
     """
     counts = np.maximum(whole_rows(config, schema, rows).counts, 1)
     ranks = 1 + np.argsort(np.argsort(-counts, kind="stable"))
     free_names = config.free_names * (len(rows.sets) / 1000) ** FREE_NAMES_POWER
     rarity = np.minimum(ranks / free_names, config.enough_holders / counts)
-    rarity *= caution(config, schema)
-    precisions = config.rare_prior * unique_share(config, schema, rows) * rarity**RARITY_POWER
-    return np.pad(precisions, (0, len(schema.items) + sum(schema.label_sizes) - len(counts)))
+    times = caution(config, schema)
+    priors = RarePriors(
+        config.rare_prior * unique_share(config, schema, rows) * (times * rarity) ** RARITY_POWER,
+        config.rare_limit * times * np.sqrt(counts),
+    )
+    # A set's one label has no such prior.
+    unranked = len(schema.items) + sum(schema.label_sizes) - len(counts)
+    return RarePriors(*(np.pad(own, (0, unranked)) for own in priors))

@@ -43,6 +43,7 @@ REGULARIZATION = {
     "unique_prior": 0.5,
     "prior_growth": 1000.0,
     "rare_prior": 100.0,
+    "rare_limit": 4.0,
     "free_names": 70.0,
     "enough_holders": 40.0,
     "table_caution": 2.5,

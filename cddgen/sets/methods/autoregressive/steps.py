@@ -9,12 +9,12 @@ from ml_collections import ConfigDict
 
 from cddgen.sets.methods.autoregressive.losses import Report, loss
 from cddgen.sets.methods.autoregressive.masking import Batch
+from cddgen.sets.methods.autoregressive.memorization import RarePriors
 from cddgen.sets.methods.autoregressive.network import Network
 from cddgen.sets.methods.autoregressive.state import State
 from cddgen.training.phase import Step
 
 STACKED_MATRICES = ("expand", "contract")
-STRONGEST_PULL = 30.0  # It already holds a weight at zero.
 TABLE_PULL = 3  # Times `prior_limit`. Labels weigh more in the loss than items do.
 SMOOTH_SHARE = 0.1  # Of a value's prior, for the curves that many values share.
 
@@ -56,21 +56,25 @@ def huber_prior(
     return optax.stateless(add_gradient)
 
 
-def rare_prior(
-    network: Network, precisions: Float[np.ndarray, " names"], rows: int
-) -> optax.GradientTransformation:
-    """Adds the gradient of a Gaussian prior with a precision for each item and each value."""
-    pulls = np.minimum(precisions / rows, STRONGEST_PULL).astype(np.float32)
-    items, values = np.split(pulls, [network.items])
-    by_name = {
-        "item_table": items[:, None],
-        "item_kernel": items[None],
-        "label_table": np.pad(values, (1, 0))[:, None],
-        "head_kernel": np.pad(values, (network.sizes, 0))[None],
-    }
+def rare_prior(network: Network, priors: RarePriors, rows: int) -> optax.GradientTransformation:
+    """Adds the gradient of a Huber prior that differs for each item and each label's value."""
+
+    def by_table(names: Float[np.ndarray, " names"]) -> dict[str, np.ndarray]:
+        items, values = np.split((names / rows).astype(np.float32), [network.items])
+        return {
+            "item_table": items[:, None],
+            "item_kernel": items[None],
+            "label_table": np.pad(values, (1, 0))[:, None],
+            "head_kernel": np.pad(values, (network.sizes, 0))[None],
+        }
+
+    precisions, limits = map(by_table, priors)
 
     def add_gradient(grads: dict, params: dict) -> dict:
-        return grads | {name: grads[name] + pull * params[name] for name, pull in by_name.items()}
+        return grads | {
+            name: grads[name] + jnp.clip(precisions[name] * params[name], -limit, limit)
+            for name, limit in limits.items()
+        }
 
     return optax.stateless(add_gradient)
 
@@ -102,9 +106,7 @@ def averaging_rate(config: ConfigDict, steps: Int[Array, ""]) -> Float[Array, ""
     return jnp.maximum(config.average_power / (config.average_power + steps), config.average_rate)
 
 
-def make_step(
-    network: Network, config: ConfigDict, rows: int, rare_priors: Float[np.ndarray, " names"]
-) -> Step:
+def make_step(network: Network, config: ConfigDict, rows: int, rare_priors: RarePriors) -> Step:
     shared = huber_prior(config, rows, network.sizes, bool(network.head_order))
     prior = optax.chain(shared, rare_prior(network, rare_priors, rows))
     muon = optimizer(config, rows)
