@@ -8,17 +8,35 @@ Noise comes from the operating system, so each repeat differs.
 import itertools
 import json
 import time
+from pathlib import Path
 
 import cddgen
 from cddgen.cli.options import assignment
 from cddgen.records.options import ReadOptions
 from cddgen.records.reader import read_like, read_sets
+from cddgen.records.records import Records
+from cddgen.records.schema import Rows
 from cddgen.sets.detection import detection_auc
-from cddgen.sets.scores import Scorer
+from cddgen.sets.scores import Scorer, gap
 from experiments.benchmarks.measure import arguments, files, labels_of
 
 VOCABULARIES = ("scored", "every", "none")
 ROWS = 10_000  # The detector reads fewer than this.
+
+
+class Detector:
+    """The detection gap alone, which takes a fraction of the time of `evaluate`."""
+
+    def __init__(self, train: Path, test: Path) -> None:
+        self.train = read_sets(train, ReadOptions(items="items", labels=labels_of(train)))
+        self.scorer = Scorer.of(self.train, read_like(test, self.train.layout))
+        self.floors = self.auc(self.scorer.train), self.auc(self.scorer.independent)
+
+    def auc(self, rows: Rows) -> float | None:
+        return detection_auc(self.scorer.schema, rows, self.scorer.test)
+
+    def gap(self, synthetic: Records) -> float | None:
+        return gap(self.auc(self.scorer.encode(synthetic)), *self.floors)
 
 
 def main() -> None:
@@ -30,16 +48,9 @@ def main() -> None:
     flags = parser.parse_args()
     for name in flags.sets:
         paths = files(flags.data, name)
-        labels = labels_of(paths[0])
-        train = read_sets(paths[0], ReadOptions(items="items", labels=labels))
-        test = read_like(paths[1], train.layout)
-        scorer = Scorer.of(train, test)
-        real, coins = (
-            detection_auc(scorer.schema, own, scorer.test)
-            for own in (scorer.train, scorer.independent)
-        )
-        assert real is not None and coins is not None
-        vocabularies = {"scored": sorted(scorer.schema.items), "every": train.names, "none": None}
+        labels, detector = labels_of(paths[0]), Detector(*paths)
+        scored = sorted(detector.scorer.schema.items)
+        vocabularies = {"scored": scored, "every": detector.train.names, "none": None}
         runs = itertools.product(range(flags.repeats), flags.epsilons, flags.vocabulary)
         for seed, epsilon, vocabulary in runs:
             started = time.process_time()
@@ -53,17 +64,13 @@ def main() -> None:
                 progress=False,
             )
             seconds = round(time.process_time() - started)
-            auc = detection_auc(scorer.schema, scorer.encode(model.records(ROWS)), scorer.test)
-            assert auc is not None
             row = {
                 "set": name,
                 "epsilon": epsilon,
                 "vocabulary": vocabulary,
                 "cpu_seconds": seconds,
-            }
-            row |= {
                 "items": len(model.schema.items),
-                "gap": round((auc - real) / (coins - real), 3),
+                "gap": detector.gap(model.records(ROWS)),
             }
             print(json.dumps(row), flush=True)
 
