@@ -3,7 +3,7 @@
 import dataclasses
 import itertools
 import logging
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Unpack
 
@@ -17,6 +17,7 @@ from cddgen.records.reader import Data, read_sets
 from cddgen.records.records import Records
 from cddgen.records.schema import Rows, Schema
 from cddgen.records.summary import what_is_kept, what_was_read
+from cddgen.sets.holding_out import Split
 from cddgen.sets.methods.private.guarantee import (
     Vocabulary,
     is_private,
@@ -38,7 +39,7 @@ log = logging.getLogger("cddgen")
 
 
 def fit(
-    data: Data,
+    data: Data | Split,
     *,
     never: Sequence[Sequence[str]] = (),
     epsilon: float | None = None,
@@ -89,42 +90,6 @@ def fit(
         sheet: The sheet of a workbook, if several hold data.
         keep_case: Keep items apart that differ only in letter case.
     """
-    return fit_part(
-        data,
-        lambda records: records,
-        never=never,
-        epsilon=epsilon,
-        delta=delta,
-        vocabulary=vocabulary,
-        preset=preset,
-        seed=seed,
-        settings=settings,
-        out=out,
-        workdir=workdir,
-        overwrite=overwrite,
-        progress=progress,
-        **reading,
-    )
-
-
-def fit_part(
-    data: Data,
-    part: Callable[[Records], Records],
-    *,
-    never: Sequence[Sequence[str]] = (),
-    epsilon: float | None = None,
-    delta: float | None = None,
-    vocabulary: Vocabulary | None = None,
-    preset: str = "default",
-    seed: int | None = None,
-    settings: Mapping[str, Any] | None = None,
-    out: StrPath | None = None,
-    workdir: StrPath | None = None,
-    overwrite: bool = False,
-    progress: bool = True,
-    **reading: Unpack[ReadArguments],
-) -> Model:
-    """`fit`, on the records that `part` keeps of those that were read."""
     options = ReadOptions(**reading)
     if options.keep_case:
         settings = {**(settings or {}), "keep_case": True}
@@ -138,8 +103,11 @@ def fit_part(
         missing=missing_markers(config),
         infer_people=config.infer_people,
     )
-    records = part(read_sets(data, options))
-    digests = [] if is_private(config) else source_digests(data)
+    source = data.whole if isinstance(data, Split) else data
+    records = read_sets(source, options)
+    if isinstance(data, Split):
+        records = data.hold_out(records, config.seed, private=is_private(config))
+    digests = [] if is_private(config) else source_digests(source)
     trainer, kept = prepare(config, records, never, public_items, workdir)
     notes = [*what_was_read(records), *kept]
     for line in notes:

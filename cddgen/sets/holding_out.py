@@ -3,14 +3,22 @@
 Each person's lot depends on nobody else's records, as differential privacy needs.
 """
 
+import logging
+
 import numpy as np
 import pandas as pd
 from jaxtyping import Bool, Float, UInt64
 
+from cddgen.errors import UserError
 from cddgen.files.cells import numbered
 from cddgen.records.people import NO_KEY
+from cddgen.records.reader import Data
 from cddgen.records.records import Records
 from cddgen.sets.metrics import quantities
+
+HELD_OUT_SHARE = 0.2
+ENOUGH_HELD_OUT = 8000  # The scores gain little from more rows than this.
+log = logging.getLogger("cddgen")
 
 
 def hashed(*columns: np.ndarray) -> UInt64[np.ndarray, " rows"]:
@@ -51,3 +59,25 @@ def lots(records: Records, seed: int) -> Float[np.ndarray, " rows"]:
 
 def held_out(records: Records, share: float, seed: int) -> Bool[np.ndarray, " rows"]:
     return lots(records, seed) < share
+
+
+class Split:
+    """Data of which `fit` learns only a part. Once it has read them, both parts are here."""
+
+    train: Records
+    test: Records
+
+    def __init__(self, whole: Data) -> None:
+        self.whole = whole
+
+    def hold_out(self, records: Records, seed: int, *, private: bool) -> Records:
+        """Returns the part to learn."""
+        # Under a guarantee, not even the share may depend on how many records there are.
+        enough = 1 if private else ENOUGH_HELD_OUT / max(len(records.sets), 1)
+        is_held = held_out(records, min(HELD_OUT_SHARE, enough), seed)
+        if is_held.all() or not is_held.any():
+            raise UserError("There are too few people to hold some out. Use fit and sample.")
+        self.train = records.take(np.flatnonzero(~is_held))
+        self.test = records.take(np.flatnonzero(is_held))
+        log.info(f"Holding out {is_held.sum():,} of {len(is_held):,} records, to judge by.")
+        return self.train

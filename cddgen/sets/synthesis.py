@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from cddgen.errors import UserError
@@ -15,14 +14,13 @@ from cddgen.files.atomic import StrPath
 from cddgen.records.names import in_one_spelling
 from cddgen.records.reader import Data
 from cddgen.records.records import Records
-from cddgen.sets.fitting import fit_part
-from cddgen.sets.holding_out import held_out
+from cddgen.sets.fitting import fit
+from cddgen.sets.holding_out import HELD_OUT_SHARE, Split
+from cddgen.sets.methods.private.guarantee import is_private
 from cddgen.sets.model import Model
 from cddgen.sets.reports.evaluation import SCORED_ROWS, assess
 from cddgen.training import devices, store
 
-HELD_OUT_SHARE = 0.2
-ENOUGH_HELD_OUT = 8000  # The scores gain little from more rows than this.
 log = logging.getLogger("cddgen")
 
 
@@ -67,25 +65,10 @@ def synthesize(
     if rows is not None and rows < 1:
         raise UserError(f"Ask for one row or more, not {rows}.")
     require_places([out, report], [data, fitting.get("vocabulary")], model, overwrite)
-    is_private = fitting.get("epsilon") is not None
-    sides: dict[str, Records] = {}
-
-    def training_part(records: Records) -> Records:
-        # Under a guarantee, not even the share may depend on how many records there are.
-        enough = 1 if is_private else ENOUGH_HELD_OUT / max(len(records.sets), 1)
-        is_held = held_out(records, min(HELD_OUT_SHARE, enough), fitting.get("seed") or 0)
-        if is_held.all() or not is_held.any():
-            raise UserError("There are too few people to hold some out. Use fit and sample.")
-        sides["train"] = records.take(np.flatnonzero(~is_held))
-        sides["test"] = records.take(np.flatnonzero(is_held))
-        log.info(f"Holding out {is_held.sum():,} of {len(is_held):,} records, to judge by.")
-        return sides["train"]
-
-    fitted = fit_part(
-        data, training_part, out=model, overwrite=overwrite, progress=progress, **fitting
-    )
-    train, test, seed = sides["train"], sides["test"], fitted.config.seed
-    if is_private:
+    split = Split(data)
+    fitted = fit(split, out=model, overwrite=overwrite, progress=progress, **fitting)
+    train, test, seed = split.train, split.test, fitted.config.seed
+    if is_private(fitted.config):
         rows = rows or max(round(fitted.config.people / (1 - HELD_OUT_SHARE)), 1)
         if not fitted.config.keep_case:
             train, test = case_merged(train), case_merged(test)
