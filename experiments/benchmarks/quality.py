@@ -7,12 +7,14 @@ import pandas as pd
 from sklearn.linear_model import LogisticRegression
 
 import cddgen
+from cddgen.records.labels import UNKNOWN
 from cddgen.records.reader import read_like
 from cddgen.records.schema import Rows
 from cddgen.records.sets import Sets
 from cddgen.sets import metrics
 from cddgen.sets.model import Model
 from cddgen.sets.scores import Scorer
+from cddgen.sets.suggestions import adviser_for
 from cddgen.top_k import top_k
 from experiments.benchmarks.measure import arguments, files, labels_of
 
@@ -50,7 +52,9 @@ def advice_scores(model: Model, train: Rows, test: Rows) -> dict[str, float]:
     shown, hidden = halved(test, 0)
     queries = shown.sets.named(model.schema.items)
     ease = max(ease_recall(train.sets, shown.sets, hidden, each) for each in EASE_PENALTIES)
-    scores = {"recall_ease": ease}
+    unlabelled = Rows(shown.sets, np.full_like(shown.labels, UNKNOWN))
+    chances = adviser_for(model, None).probabilities(unlabelled).items
+    scores = {"recall_ease": ease, "recall_unscreened": recall(top_k(chances, TOP)[0], hidden)}
     for method in ("direct", "generated"):
         advice = cddgen.suggest(model, queries, method=method)
         ranked = advice["suggested_items"].str.split(";", expand=True).fillna("").to_numpy()
