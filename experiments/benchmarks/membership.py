@@ -2,8 +2,8 @@
 
 Each AUC is over equally many rows of each side: 0.5 tells nothing, and 1 tells every member.
 
-    model      the probabilities of a row's items, each given the rest, against their popularity
-    reference  the same, against a second model that was fitted to other real rows
+    model      how the model ranks a row's items, each given the rest, against their popularity
+    reference  their probabilities, against those of a second model that learnt other real rows
     samples    the verdict's attacks on sampled rows, with every column
     suggested  the share of a made-up row's hidden half among ten suggestions for its other half,
                with that row absent from the data, and with it present four times
@@ -66,14 +66,17 @@ def probabilities(model: Model, queries: list[list[str]]) -> np.ndarray:
 
 
 def row_scores(model: Model, rows: list[list[str]]) -> tuple[np.ndarray, np.ndarray]:
-    """The log-probability of a few of each row's items, given the rest and given nothing."""
-    prior, given_rest, given_nothing = probabilities(model, [[]])[0], [], []
+    """A few of each row's items, each given the rest: its log-probability, and its rise in rank."""
+    popularity = probabilities(model, [[]])[0]
+    log_chances, rises = [], []
     for left_out in range(SHORTEST_ROW):
         ids = model.schema.item_ids([row[left_out] for row in rows])
-        rest = [row[:left_out] + row[left_out + 1 :] for row in rows]
-        given_rest.append(probabilities(model, rest)[np.arange(len(rows)), ids])
-        given_nothing.append(prior[ids])
-    return np.log(given_rest), np.log(given_nothing)
+        chances = probabilities(model, [row[:left_out] + row[left_out + 1 :] for row in rows])
+        own = chances[np.arange(len(rows)), ids]
+        before = np.sum(popularity > popularity[ids, None], axis=1)
+        log_chances.append(np.log(own))
+        rises.append(np.log1p(before) - np.log1p(np.sum(chances > own[:, None], axis=1)))
+    return np.array(log_chances), np.array(rises)
 
 
 def targets(members: Records, outsiders: Records, seed: int) -> list[list[str]]:
@@ -139,8 +142,8 @@ def scores(parts: list[Records], seed: int, attacks: list[str], settings: dict) 
     verdict = disclosure.judge(scorer, members, outsiders, made, model.config.min_count)
     found = {"samples": verdict.checks["membership"].value, "shareable": verdict.shareable}
     if rows:
-        given_rest, given_nothing = row_scores(model, rows)
-        found["model"] = auc(given_rest - given_nothing)
+        given_rest, rises = row_scores(model, rows)
+        found["model"] = auc(rises)
     if rows and others and "reference" in attacks:
         found["reference"] = auc(given_rest - row_scores(fit(others[0], seed, settings), rows)[0])
     if "planted" in attacks:

@@ -48,10 +48,10 @@ def test_a_table_without_a_list_is_told_apart_by_its_labels():
 @pytest.mark.parametrize(
     ("count", "changes", "shape"),
     [
-        (100, {}, (32, 160, 256)),
+        (100, {}, (32, 64, 256)),
         (40_000, {}, (64, 320, 512)),
         (400_000, {"paired_items": 9}, (128, 384, 9)),
-        (100, {"width": 8}, (8, 40, 512)),
+        (100, {"width": 8}, (8, 16, 512)),
     ],
 )
 def test_the_width_follows_the_data_unless_it_is_set(count, changes, shape):
@@ -64,7 +64,7 @@ def test_the_priors_grow_with_the_share_of_unique_rows():
     schema, config = coins([["a", "b", "c"]] * 5).schema, presets().config()
     assert memorization.prior_scale(config, schema, rows_of([{0}, {1}] * 2)) == 1
     half_unique = memorization.prior_scale(config, schema, rows_of([{0}, {0}, {1}, {2}]))
-    assert half_unique == pytest.approx(1 + 0.5 * (0.5 + 1000 * 3 / 8))
+    assert half_unique == pytest.approx(1 + 0.5 * (0.5 + 1000 * 3 / 8 + (9000 / 4) ** 2))
 
 
 def test_few_rows_teach_only_the_commonest_items_and_those_that_many_hold():

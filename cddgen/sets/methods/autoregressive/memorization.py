@@ -12,7 +12,8 @@ from cddgen.sets.methods.autoregressive.network import is_table
 from cddgen.sets.methods.conditions import one_hot
 from cddgen.sets.metrics import row_hashes
 
-FREE_NAMES_POWER, RARITY_POWER = 1.25, 4  # Both were found by experiment.
+# These were found by experiment.
+FREE_NAMES_POWER, RARITY_POWER, MOST_LIMIT_GROWTH = 1.25, 4, 2.5
 
 
 def twins(sets: Sets) -> tuple[Int[np.ndarray, " rows"], Int[np.ndarray, " rows"]]:
@@ -69,6 +70,15 @@ def caution(config: ConfigDict, schema: Schema) -> float:
     return config.table_caution if is_table(config, schema) else 1.0
 
 
+def smallness(config: ConfigDict, schema: Schema, rows: Rows) -> float:
+    """Few sets tell of their people however few the names are. A table has its `caution`."""
+    return 0 if is_table(config, schema) else config.few_rows / len(rows.sets)
+
+
+def prior_limit(config: ConfigDict, schema: Schema, rows: Rows) -> float:
+    return config.prior_limit * min(1 + smallness(config, schema, rows) / 2, MOST_LIMIT_GROWTH)
+
+
 def unique_share(config: ConfigDict, schema: Schema, rows: Rows) -> float:
     return float(np.mean(twins(whole_rows(config, schema, rows))[1] == 1))
 
@@ -82,6 +92,7 @@ def prior_scale(config: ConfigDict, schema: Schema, rows: Rows) -> float:
     """
     names = len(schema.items) + sum(schema.label_sizes)
     growth = config.prior_growth * caution(config, schema) * names / len(rows.sets) ** 1.5
+    growth += smallness(config, schema, rows) ** 2
     return 1 + unique_share(config, schema, rows) * (config.unique_prior + growth)
 
 

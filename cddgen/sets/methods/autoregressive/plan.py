@@ -29,8 +29,8 @@ PAIRED_FOR_EACH_UNIT = 8
 def sized_for(config: ConfigDict, rows: Rows, *, table: bool = False) -> ConfigDict:
     """Fills in a width of 0. A wider code than the data can fill only costs time."""
     if config.width:
-        # A set's time goes mostly to its items, so wide blocks cost it little.
-        wider = 0 if table else min(5 * config.width, WIDEST_BLOCK)
+        # A set's time goes mostly to its items, so wide blocks cost little. They need many rows.
+        wider = 0 if table or config.width <= NARROWEST else min(5 * config.width, WIDEST_BLOCK)
         hidden = max(2 * config.width, wider)
         return override(config, {"hidden": config.hidden or hidden})
     entries = len(rows.sets.ids) + LABEL_ENTRIES * rows.labels.size
@@ -103,6 +103,7 @@ def plan(config: ConfigDict, schema: Schema, rows: Rows) -> Plan:
     count = len(rows.sets)
     config = sized_for(config, rows, table=is_table(config, schema))
     config = scaled_to(config, count, memorization.prior_scale(config, schema, rows))
+    config = override(config, {"prior_limit": memorization.prior_limit(config, schema, rows)})
     batch_size = config.batch_size
     network = network_for(config, schema, len(size_shares))
     capacity = batch_capacity(rows.sets.sizes, batch_size)
