@@ -71,8 +71,9 @@ def caution(config: ConfigDict, schema: Schema) -> float:
 
 
 def smallness(config: ConfigDict, schema: Schema, rows: Rows) -> float:
-    """Few sets tell of their people however few the names are. A table has its `caution`."""
-    return 0 if is_table(config, schema) else config.few_rows / len(rows.sets)
+    """Few people's sets tell of them however few the names are. A table has its `caution`."""
+    people = len(np.unique(rows.person_numbers()))
+    return 0.0 if is_table(config, schema) else config.few_people / people
 
 
 def prior_limit(config: ConfigDict, schema: Schema, rows: Rows) -> float:
