@@ -166,9 +166,10 @@ class Scorer:
         if lists := len(self.schema.item_lists):
             ours["invented_items"] = sum(own.invented for own in faults[:lists])
         sources = {"synthetic": ours, **self.floors}
+        real, independent = self.floors["real"], self.floors["independent"]
         errors = {"correlation_rmse": 0, "detection_auc": auc_error(*[len(self.test.sets)] * 2)}
         gaps = {
-            name: gap(*(own.get(name) for own in sources.values()), error=error)
+            name: gap(ours.get(name), real.get(name), independent.get(name), error)
             for name, error in errors.items()
         }
 

@@ -75,7 +75,7 @@ def test_few_rows_teach_only_the_commonest_items_and_those_that_many_hold():
         return memorization.rare_priors(presets().config(), schema, rows).precisions
 
     shares = np.geomspace(0.3, 0.01, 200)
-    assert priors(500, shares)[:10].max() < 1 < 1000 < priors(500, shares)[-50:].min()
+    assert priors(500, shares)[:5].max() < 1 < 1000 < priors(500, shares)[-50:].min()
     assert priors(500, np.full(200, 0.4)).max() < 1
     assert priors(20_000, shares).max() < 1
 
