@@ -130,10 +130,19 @@ def test_heads_that_change_one_at_a_time_give_what_jax_gives_at_once():
 def test_an_impossible_item_is_never_picked(uniform):
     rng = np.random.default_rng(0)
     logits = np.where(rng.random((500, 64)) < 0.9, IMPOSSIBLE, rng.normal(0, 50, (500, 64)))
-    logits[np.arange(500), rng.integers(0, 64, 500)] = -60
-    weights = drawing.unnormalized(logits.astype("f")).reshape(500, 4, 16)
+    logits[np.arange(500), rng.integers(0, 64, 500)] = -200
+    excluded = np.nonzero(logits == IMPOSSIBLE)
+    weights = drawing.unnormalized(logits.astype("f"), excluded).reshape(500, 4, 16)
     picked = drawing.pick_item(weights, np.full((500, 2), uniform, "f"))
     assert (logits[np.arange(500), picked] > IMPOSSIBLE).all()
+
+
+def test_a_row_is_filled_from_very_unlikely_items_and_never_from_padding(params):
+    bias = np.where(np.arange(16) < 3, -200, IMPOSSIBLE).astype("f")
+    layers, heads = Layers(NETWORK, params | {"item_bias": bias}), np.tile([3, 0, 0], (50, 1))
+    uniforms = np.random.default_rng(0).random((3, 50, 2), "f")
+    drawn = drawing.draw_items(layers, np.zeros(16, bool), heads, uniforms)
+    assert (np.sort(drawn.T) == [0, 1, 2]).all()
 
 
 def test_the_reveal_odds_are_those_of_the_masking():

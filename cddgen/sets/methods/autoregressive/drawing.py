@@ -10,14 +10,18 @@ from jaxtyping import Bool, Float, Int
 from cddgen.sets.methods.autoregressive.layers import Context, Layers
 from cddgen.sets.methods.autoregressive.network import IMPOSSIBLE, Network
 
-# Logits are capped at this, which spares a pass for the largest one before the exponential.
-HIGHEST_LOGIT = 60.0
+# Logits are clipped to this, which spares a pass for the largest one before the exponential.
+WIDEST_LOGIT = 60.0
 LEAST_TOTAL = 1e-30
 
 
-def unnormalized(logits: Float[np.ndarray, "*shape"]) -> Float[np.ndarray, "*shape"]:
-    """Overwrites `logits`."""
-    return np.exp(np.clip(logits, IMPOSSIBLE, HIGHEST_LOGIT, out=logits), out=logits)
+def unnormalized(
+    logits: Float[np.ndarray, "rows items"], excluded: tuple[np.ndarray | slice, np.ndarray]
+) -> Float[np.ndarray, "rows items"]:
+    """Overwrites `logits`. Only the places `excluded` get a weight of 0."""
+    weights = np.exp(np.clip(logits, -WIDEST_LOGIT, WIDEST_LOGIT, out=logits), out=logits)
+    weights[excluded] = 0
+    return weights
 
 
 @functools.cache
@@ -98,12 +102,13 @@ def draw_items(
     """
     network, rows = layers.network, np.arange(len(heads))
     context = layers.context(layers.embed(given[None]).repeated(len(rows)), heads)
-    missing, given_items = context.size - context.held, np.flatnonzero(given)
+    missing = context.size - context.held
+    never_drawn = np.flatnonzero(given | (layers.params["item_bias"] < IMPOSSIBLE / 2))
     picked, is_drawn = np.zeros(uniforms.shape[:2], int), np.zeros(uniforms.shape[:2], bool)
     barred = barring.barred if barring else np.zeros((len(rows), 0), bool)
     for turn, own_uniforms in enumerate(uniforms):
-        weights = unnormalized(layers.items(layers.code(context), context))
-        weights[:, given_items] = weights[rows, picked[:turn]] = 0
+        weights = unnormalized(layers.items(layers.code(context), context), np.s_[:, never_drawn])
+        weights[rows, picked[:turn]] = 0
         weights[:, : barred.shape[1]] *= ~barred
         if network.list_heads:
             share_among_lists(network, weights, context)
