@@ -206,8 +206,7 @@ class ItemDecoder(Layer):
         sizes, held = context.list_sizes[:rows], context.list_held[:rows]
         left = xp.where(sizes == UNKNOWN, USUALLY_LEFT, xp.maximum(sizes - held, 1))
         shifts = xp.log(left * len(network.list_heads)).astype(np.float32)
-        lists = network.lists_of(np.arange(network.items)).astype(np.float32)
-        return log_sigmoid(logits + shifts @ lists.T)
+        return log_sigmoid(logits + shifts @ network.lists_of_all.T.astype(np.float32))
 
 
 class HeadDecoder(Layer):
@@ -273,7 +272,7 @@ class Layers:
             embedded=x @ self.params["item_table"],
             pair_sum=x[:, : self.network.paired] @ self.items.pair_table,
             held=held.sum(axis=1),
-            list_held=held @ self.network.lists_of(np.arange(self.network.items)),
+            list_held=held @ self.network.lists_of_all,
         )
 
 

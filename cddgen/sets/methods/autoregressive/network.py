@@ -1,6 +1,7 @@
 """The network's shape, which follows from the settings and the data. `layers.py` computes."""
 
 import dataclasses
+import functools
 import itertools
 
 import numpy as np
@@ -59,6 +60,10 @@ class Network:
         edges = np.array([[*self.list_starts, self.items]], np.int32)
         is_own = (items[:, None] >= edges[:, :-1]) & (items[:, None] < edges[:, 1:])
         return is_own.astype(np.int32)
+
+    @functools.cached_property
+    def lists_of_all(self) -> Int[np.ndarray, "items lists"]:
+        return self.lists_of(np.arange(self.items))
 
     def by_list(self, values: Float[AnyArray, "rows items"]) -> list[Float[AnyArray, "rows _"]]:
         return list(library_of(values).split(values, self.list_starts[1:], axis=1))

@@ -19,6 +19,15 @@ TABLE_PULL = 3  # Times `prior_limit`. Labels weigh more in the loss than items 
 SMOOTH_SHARE = 0.1  # Of a value's prior, for the curves that many values share.
 
 
+def with_pulls(grads: dict, params: dict, precisions: dict, limits: dict) -> dict:
+    """Adds the gradient of a Huber prior on each parameter that has a precision."""
+    return grads | {
+        name: grads[name] + jnp.clip(precisions[name] * params[name], -limits[name], limits[name])
+        for name in precisions
+        if name in params
+    }
+
+
 def huber_prior(
     config: ConfigDict, rows: int, sizes: int, is_table: bool = False
 ) -> optax.GradientTransformation:
@@ -47,11 +56,8 @@ def huber_prior(
                 "smooth_kernel": config.head_prior * SMOOTH_SHARE,
             }
         limit = (config.prior_limit or jnp.inf) * (TABLE_PULL if is_table else 1) / rows
-        return grads | {
-            name: grads[name] + jnp.clip(precision / rows * params[name], -limit, limit)
-            for name, precision in precisions.items()
-            if name in params
-        }
+        precisions = {name: precision / rows for name, precision in precisions.items()}
+        return with_pulls(grads, params, precisions, dict.fromkeys(precisions, limit))
 
     return optax.stateless(add_gradient)
 
@@ -69,14 +75,7 @@ def rare_prior(network: Network, priors: RarePriors, rows: int) -> optax.Gradien
         }
 
     precisions, limits = map(by_table, priors)
-
-    def add_gradient(grads: dict, params: dict) -> dict:
-        return grads | {
-            name: grads[name] + jnp.clip(precisions[name] * params[name], -limit, limit)
-            for name, limit in limits.items()
-        }
-
-    return optax.stateless(add_gradient)
+    return optax.stateless(lambda grads, params: with_pulls(grads, params, precisions, limits))
 
 
 def optimizer(config: ConfigDict, rows: int) -> optax.GradientTransformation:
